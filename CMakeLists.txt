@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(Sheave VERSION 0.1.0 DESCRIPTION "A Modelica compiler and simulator, with a drivetrain library" LANGUAGES C CXX)
+
+option(SHEAVE_WERROR "Treat compiler warnings as errors" OFF)
+option(SHEAVE_TESTS "Build the tests" ON)
+
+include(cmake/Targets.cmake)
+find_package(fmt REQUIRED)
+
+# In the order that data flows: each folder links only to folders before it.
+foreach(folder
+    runtime
+    compiler/support compiler/syntax compiler/ir compiler/external compiler/instance compiler/typing compiler/flatten
+    compiler/symbolic compiler/lower compiler/structure compiler/codegen compiler/driver compiler/cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(SHEAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

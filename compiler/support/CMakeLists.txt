@@ -1,0 +1,1 @@
+sheave_library(support sheave_messages fmt::fmt)

@@ -1,0 +1,62 @@
+#include "compiler/support/diagnostics.h"
+
+#include <algorithm>
+
+namespace sheave {
+namespace {
+
+constexpr int kMostErrors = 20;
+
+}  // namespace
+
+Error::Error(Code rule, Place where, fmt::string_view format, fmt::format_args arguments, int /*tag*/)
+    : code(rule), place(where), text(fmt::vformat(format, arguments)) {}
+
+Error Error::note(Place where, std::string remark) && {
+  notes.push_back({where, std::move(remark)});
+  return std::move(*this);
+}
+
+const char* Error::what() const noexcept { return text.c_str(); }
+
+void Diagnostics::error(const Error& error) {
+  // What would stop a run makes the model illegal when the compiler meets it.
+  const Status status = status_of(error.code) == Status::Stopped ? Status::Illegal : status_of(error.code);
+  if (status_ == Status::Done || status_ == Status::Unsupported) status_ = status;
+  report(error, Severity::Error);
+}
+
+void Diagnostics::warning(const Error& warning) { report(warning, Severity::Warning); }
+
+bool Diagnostics::attempt(FunctionRef<void()> work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& failure) {
+    error(failure);
+    if (failure.code == Code::Limit) errors_ = kMostErrors;
+  } catch (const Reported&) {
+    if (status_ == Status::Done) throw;
+  }
+  if (errors_ >= kMostErrors) throw Reported{};
+  return false;
+}
+
+void Diagnostics::stop_if_failed() const {
+  if (status_ != Status::Done) throw Reported{};
+}
+
+void Diagnostics::report(const Error& error, Severity severity) {
+  const auto same = [&](const Error& other) {
+    return other.code == error.code && other.place == error.place && (error.place || other.text == error.text);
+  };
+  if (std::any_of(seen_.begin(), seen_.end(), same)) return;
+  seen_.push_back(error);
+  if (severity == Severity::Error) ++errors_;
+
+  Message message{severity, error.code, sources_.locate(error.place), error.text};
+  for (const Error::Note& note : error.notes) message.notes.push_back({sources_.locate(note.place), note.text});
+  sink_.report(message);
+}
+
+}  // namespace sheave
