@@ -9,7 +9,7 @@ constexpr int kMostErrors = 20;
 
 }  // namespace
 
-Error::Error(Code rule, Place where, fmt::string_view format, fmt::format_args arguments, int /*tag*/)
+Error::Error(fmt::string_view format, fmt::format_args arguments, Code rule, Place where)
     : code(rule), place(where), text(fmt::vformat(format, arguments)) {}
 
 Error Error::note(Place where, std::string remark) && {

@@ -21,7 +21,7 @@ struct Error : std::exception {
 
   template <class... Arguments>
   Error(Code rule, Place where, fmt::format_string<const Arguments&...> format, const Arguments&... arguments)
-      : Error(rule, where, fmt::string_view(format), fmt::make_format_args(arguments...), 0) {}
+      : Error(fmt::string_view(format), fmt::make_format_args(arguments...), rule, where) {}
 
   /// Adds a note, for `throw Error(...).note(...)`.
   Error note(Place where, std::string remark) &&;
@@ -33,7 +33,7 @@ struct Error : std::exception {
   std::vector<Note> notes;
 
  private:
-  Error(Code rule, Place where, fmt::string_view format, fmt::format_args arguments, int);
+  Error(fmt::string_view format, fmt::format_args arguments, Code rule, Place where);
 };
 
 /// Thrown to leave a stage whose errors have all been reported.

@@ -45,8 +45,11 @@ struct Message {
 
 enum class MessageStyle : std::uint8_t { Plain, Colour, Json };
 
-/// `FILE:LINE:COLUMN: error: text`, the source line with a caret, and the notes; or one line of JSON.
+/// `FILE:LINE:COLUMN: error: text`, the source line with a caret, and the notes; or one line of JSON. It ends with
+/// a newline.
 std::string render(const Message& message, MessageStyle style);
+/// `text` as a JSON string, with its quotes.
+std::string json_string(std::string_view text);
 
 class MessageSink {
  public:
