@@ -1,0 +1,27 @@
+// The one evaluator: for constants, dimensions and structural parameters, functions and external C included.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/ir/builder.h"
+
+namespace sheave::ir {
+
+/// What evaluation needs from outside.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+  /// A variable's value, written out in literals. Throws an Error if it has none at compile time.
+  virtual const Expr* value_of(VariableId variable, Place use) = 0;
+  /// Calls an external function with its arguments written out in literals (outputs as they start), and returns the
+  /// return value or null. The arguments that it writes are replaced.
+  virtual const Expr* call_external(const Function& function, std::vector<const Expr*>& arguments, Place use) = 0;
+};
+
+/// The value, written out as Literals within Arrays and Records (an Object is a Literal that holds its address).
+/// Only what is needed is asked for. Throws an Error for a domain error, a failed assertion, a model-only operator,
+/// or at the limits on recursion and work.
+const Expr* evaluate(Builder& builder, const Expr* expr, Environment& environment);
+
+}  // namespace sheave::ir
