@@ -1,0 +1,85 @@
+/* The one C interface between generated code and the runtime.
+ *
+ * All of a running model's values are in one array of 8-byte slots. Reals, Integers, Booleans and enumerations are
+ * doubles there; a String or an external object is a pointer. Generated code has no other state, so any number of
+ * instances can share it. The runtime leaves generated code by longjmp when it fails. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The part of an instance that generated code reads and writes. */
+struct SheaveContext {
+  char* scratch; /* Temporary arrays and strings. A function gives back what it took by sheave_release. */
+  char* scratch_end;
+  uint32_t site;  /* The equation being evaluated; set before a function is called. */
+  uint32_t depth; /* Of calls to recursive functions. */
+};
+
+/* One of the Description's routines. Routines of one shape share `run` and differ in `data`. */
+struct SheaveRoutine {
+  void (*run)(double* slots, struct SheaveContext* context, const void* data);
+  const void* data;
+};
+
+/* What a model's object file exports, as `sheave_model`. */
+struct SheaveModel {
+  const struct SheaveRoutine* routines;
+  const unsigned char* description; /* Serialised. */
+  uint64_t description_size;
+};
+
+/* The bits of a settable parameter's slot while it is left to its binding. */
+#define SHEAVE_UNSET 0x7ff8756e73657421ULL
+
+enum SheaveService {
+  SheaveSolve,   /* Description::loops */
+  SheaveSettle,  /* Description::mixed_loops */
+  SheaveCompare, /* Description::relations */
+  SheaveDelay    /* Description::delays */
+};
+
+/* `a` and `b` are the values to show. */
+enum SheaveFault {
+  SheaveDivisionByZero, /* a/0 */
+  SheaveSquareRoot,     /* of a */
+  SheaveLogarithm,      /* of a */
+  SheaveArcSine,        /* or cosine, of a */
+  SheavePower,          /* a^b */
+  SheaveSubscript,      /* a, not in 1:b */
+  SheaveSizeMismatch,   /* a and b */
+  SheaveBadSize,        /* a is negative or past the limit */
+  SheaveIntegerRange,   /* a is not finite, or too large for an Integer */
+  SheaveEnumeration,    /* a, not in 1:b */
+  SheaveZeroStep,       /* of a range */
+  SheaveRecursion       /* deeper than a */
+};
+
+void sheave_service(struct SheaveContext* context, uint32_t service, uint32_t index);
+__attribute__((noreturn)) void sheave_fault(struct SheaveContext* context, uint32_t site, uint32_t fault, double a,
+                                            double b);
+/* An assertion does not hold. Returns only if it is a warning. */
+void sheave_violation(struct SheaveContext* context, uint32_t site, const char* message, int32_t warning);
+void sheave_terminate(struct SheaveContext* context, uint32_t site, const char* message);
+
+/* Scratch memory, aligned to 8 bytes. It lasts until it is released, or the runtime's outermost call ends. */
+void* sheave_allocate(struct SheaveContext* context, size_t bytes);
+/* Frees all that was allocated since `scratch` had this value. */
+void sheave_release(struct SheaveContext* context, char* scratch);
+
+/* Strings end with a zero byte. These give scratch memory. */
+const char* sheave_join(struct SheaveContext* context, const char* a, const char* b);
+const char* sheave_real_text(struct SheaveContext* context, double value, int64_t digits);
+const char* sheave_integer_text(struct SheaveContext* context, int64_t value);
+const char* sheave_format(struct SheaveContext* context, uint32_t site, double value, const char* format);
+const char* sheave_pad(struct SheaveContext* context, const char* text, int64_t length, int32_t left_justified);
+/* The instance's lasting copy, for a slot. Equal strings get the same pointer. */
+const char* sheave_keep(struct SheaveContext* context, const char* text);
+
+#ifdef __cplusplus
+}
+#endif
