@@ -1,0 +1,3 @@
+within ModelicaServices;
+package ExternalReferences "Access to the files that come with a library"
+end ExternalReferences;

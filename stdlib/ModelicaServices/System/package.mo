@@ -1,0 +1,3 @@
+within ModelicaServices;
+package System "Access to the running process"
+end System;

@@ -1,0 +1,2 @@
+within ModelicaServices.Types;
+type SolverMethod = String "Name of the method that integrates a clocked partition";

@@ -1,0 +1,3 @@
+within ModelicaServices;
+package Types "Types whose choices depend on the tool"
+end Types;

@@ -1,0 +1,143 @@
+within Sheave.Drives;
+model BeltPulley "One pulley with a belt wrapped on it"
+  parameter Units.Length radius = 0.15 "Radius";
+  parameter Units.Angle wrap_angle(displayUnit = "deg") = Constants.pi "Angle over which the belt touches the pulley";
+  parameter Units.RotationalDamping bearing_friction = 0 "Viscous friction of the bearing";
+  parameter Boolean same_direction = false "Whether A's axis is reversed, so that both axes follow the belt";
+  parameter Boolean model_inertia = false "Whether the pulley has inertia and an initial speed";
+  parameter Units.MomentOfInertia inertia = 0.01 "Moment of inertia";
+  parameter Units.AngularVelocity initial_velocity = 0 "Starting speed";
+  parameter Boolean initialize_w = true "With model_inertia: false lets the surrounding model decide the starting speed";
+  parameter Boolean initial_state_locked = false "Whether the belt starts without slip (modal)";
+  parameter Boolean warn_slack = true "Whether an end that loses its tension gives a warning";
+  extends Interfaces.Belt;
+  Rotational.Flange S "Shaft";
+  Translational.Flange A "End that positive rotation takes in";
+  Translational.Flange B "End that positive rotation pays out";
+  Units.AngularVelocity w "Speed of the shaft";
+  Units.Velocity v_rel "Slip: belt speed minus rim speed";
+  Units.Force T_A "Tension at A, all belts together";
+  Units.Force T_B "Tension at B, all belts together";
+  Units.Force F_centrifugal "Centrifugal force, all belts together";
+  Units.Ratio slip_margin "Share of the grip that is still unused: 1 without load, 0 in full slip";
+  Units.Power power_loss "Power lost in slip and in the bearing";
+  Boolean locked "Whether the belt moves with the rim";
+protected
+  constant Units.Mass token_mass = 5e-4 "Mass of the belt, and of a rim without inertia, that keeps the slip determinate";
+  parameter Units.Angle half_wrap = wrap_angle/2/(if grooved then max(sin(sheave_ang/2), Constants.tiny) else 1)
+    "Half the wrap angle, times the groove's wedge effect";
+  parameter Units.Ratio static_grip = tanh(mu_static*half_wrap) "Greatest traction over the pressing tension, locked";
+  parameter Units.Ratio sliding_grip = tanh((if modal then mu_kinetic else mu)*half_wrap) "The same in full slip";
+  Units.Velocity v "Speed of the belt";
+  Units.Force traction "Friction force with which the belt drags the rim forwards";
+  Units.Force pressing "Sum of the end tensions that press the belt on the pulley";
+  Integer mode "0 when locked, else the direction of slip; 1 with continuous friction";
+initial equation
+  if check_parameters then
+    assert(radius > 0, "radius must be positive");
+    assert(bearing_friction >= 0, "bearing_friction must not be negative");
+    assert(wrap_angle > 0 or not can_slip, "wrap_angle must be positive");
+    assert(inertia > 0 or not model_inertia, "inertia must be positive");
+    assert(F_max > 0 or not breakable, "F_max must be positive");
+  end if;
+  if model_inertia and initialize_w then
+    w = initial_velocity;
+  end if;
+  if modal and initial_state_locked then
+    v_rel = 0;
+    pre(mode) = 0;
+  elseif modal then
+    pre(mode) = if v_rel > v_thr then 1 elseif v_rel < -v_thr then -1 else 0;
+  end if;
+equation
+  if same_direction then
+    A.s = B.s;
+    T_A = -A.f;
+  else
+    A.s = -B.s;
+    T_A = A.f;
+  end if;
+  T_B = B.f;
+  w = der(S.phi);
+  v = der(B.s);
+  v = radius*w + v_rel;
+
+  if model_inertia then
+    inertia*der(w) = S.tau + radius*traction - bearing_friction*w;
+  elseif can_slip then
+    token_mass*radius^2*der(w) = S.tau + radius*traction - bearing_friction*w;
+  else
+    0 = S.tau + radius*traction - bearing_friction*w;
+  end if;
+  if can_slip then
+    token_mass*(radius*der(w) + der(v_rel)) = T_B - T_A - traction;
+  else
+    traction = T_B - T_A;
+  end if;
+
+  if can_slip and model_f_c then
+    F_centrifugal = min(n*linear_density*v^2, 0.9*max(0, min(T_A, T_B)));
+  else
+    F_centrifugal = 0;
+  end if;
+  pressing = max(0, T_A + T_B - 2*F_centrifugal);
+
+  if modal then
+    // The scheme of Interfaces.DryContact, which a model cannot inherit under a condition.
+    if pre(mode) == 0 then
+      der(v_rel) = -v_rel/Constants.settling_time;
+    else
+      traction = pre(mode)*sliding_grip*pressing;
+    end if;
+    mode = if pre(mode) == 0 then
+        (if traction > static_grip*pressing + f_thr then 1 elseif -traction > static_grip*pressing + f_thr then -1 else 0)
+      elseif max(pre(mode)*v_rel, pre(mode)*der(v_rel)) < 0 then 0
+      else pre(mode);
+    slip_margin = if locked then 1 - abs(traction)/(static_grip*pressing + f_thr) else 0;
+  elseif can_slip then
+    traction = sliding_grip*pressing*tanh(3*v_rel/v_thr);
+    mode = 1;
+    slip_margin = 1 - abs(tanh(3*v_rel/v_thr));
+  else
+    v_rel = 0;
+    mode = 0;
+    slip_margin = 1;
+  end if;
+  locked = mode == 0;
+  power_loss = traction*v_rel + bearing_friction*w^2;
+
+  if breakable then
+    assert(max(T_A, T_B) < n*F_max, "the belt broke: its tension reached F_max");
+  end if;
+  if warn_slack then
+    assert(noEvent(min(T_A, T_B) > 0), "the belt is slack: an end has lost its tension", AssertionLevel.warning);
+  end if;
+  annotation(Documentation(info = "<html>
+<p>Each end's position is measured away from the pulley, so a pull is a positive force. Positive rotation pays belt out
+at <code>B</code>. With <code>same_direction</code>, both axes follow the belt, as a <code>BeltSpan</code> expects.</p>
+<pre>A.s = -B.s,  T_A = A.f     (same_direction: A.s = B.s,  T_A = -A.f)
+T_B = B.f
+v_rel = der(B.s) - radius*w
+inertia*der(w) = S.tau + radius*(T_B - T_A) - bearing_friction*w</pre>
+<p>Without <code>model_inertia</code> the left side is zero. An ideal belt has <code>v_rel = 0</code>: it ties speeds,
+not positions. A flat or V-belt carries at most the capstan (Euler-Eytelwein) limit:</p>
+<pre>limit(mu) = (T_A + T_B - 2*F_centrifugal)*tanh(m*wrap_angle/2)
+m = mu                      flat belt
+m = mu/sin(sheave_ang/2)    V-belt
+F_centrifugal = min(n*linear_density*der(B.s)^2, 0.9*min(T_A, T_B))    with model_f_c</pre>
+<p>Here <code>n</code> is <code>num_belts</code>, rounded, for a V-belt, and else 1.</p>
+<ul>
+<li><b>Modal friction:</b> <code>v_rel = 0</code> until <code>|T_B - T_A|</code> passes
+<code>limit(mu_static) + f_thr</code>. Then <code>T_B - T_A = sign(v_rel)*limit(mu_kinetic)</code>, until the slip
+returns to zero and the static limit holds. A belt that starts with less slip than <code>v_thr</code> starts locked.</li>
+<li><b>Continuous friction:</b> <code>T_B - T_A = limit(mu)*tanh(3*v_rel/v_thr)</code>. A loaded belt creeps, and there
+are no events.</li>
+</ul>
+<p>A flat or V-belt has a token mass of 0.5 g, and so has its rim without <code>model_inertia</code>. This keeps the slip
+determinate whatever is attached. With <code>breakable</code>, the run stops when a tension reaches <code>n*F_max</code>.</p>
+<p><b>Refused:</b> a negative <code>bearing_friction</code>, <code>n &lt; 1</code>, <code>sheave_ang &gt; pi</code>,
+<code>mu_static &lt; mu_kinetic</code>, and any other Real parameter in use, the initial speed apart, that is not
+positive. Some vendors' pages ask for sliding friction of at least the stiction, against their own defaults; here
+stiction is never the smaller.</p>
+</html>"));
+end BeltPulley;

@@ -1,0 +1,3 @@
+within Sheave;
+package Drives "Belts, pulleys and racks"
+end Drives;

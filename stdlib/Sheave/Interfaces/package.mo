@@ -1,0 +1,3 @@
+within Sheave;
+package Interfaces "Partial models that the components share"
+end Interfaces;

@@ -1,0 +1,3 @@
+within Sheave;
+package Rotational "Parts that turn about a fixed axis"
+end Rotational;

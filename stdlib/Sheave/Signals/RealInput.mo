@@ -1,0 +1,2 @@
+within Sheave.Signals;
+connector RealInput = input Real "A signal that a component reads";

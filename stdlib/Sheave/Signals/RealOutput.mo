@@ -1,0 +1,2 @@
+within Sheave.Signals;
+connector RealOutput = output Real "A signal that a component gives";

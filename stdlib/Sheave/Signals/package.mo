@@ -1,0 +1,3 @@
+within Sheave;
+package Signals "Signal connectors, sources and control"
+end Signals;

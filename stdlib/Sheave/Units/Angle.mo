@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Angle = Real(unit = "rad") "Angle";

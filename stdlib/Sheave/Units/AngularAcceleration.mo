@@ -1,0 +1,2 @@
+within Sheave.Units;
+type AngularAcceleration = Real(unit = "rad/s2") "Acceleration of rotation";

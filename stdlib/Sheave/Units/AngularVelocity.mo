@@ -1,0 +1,2 @@
+within Sheave.Units;
+type AngularVelocity = Real(unit = "rad/s") "Speed of rotation";

@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Force = Real(unit = "N") "Force";

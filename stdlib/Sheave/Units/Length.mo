@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Length = Real(unit = "m") "Length or position";

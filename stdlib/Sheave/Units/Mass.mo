@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Mass = Real(unit = "kg") "Mass";

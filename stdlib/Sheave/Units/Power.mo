@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Power = Real(unit = "W") "Power";

@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Ratio = Real(unit = "1") "Pure number";

@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Time = Real(unit = "s") "Time or duration";

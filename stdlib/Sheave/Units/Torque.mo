@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Torque = Real(unit = "N.m") "Torque";

@@ -1,0 +1,2 @@
+within Sheave.Units;
+type Velocity = Real(unit = "m/s") "Speed along a line";
