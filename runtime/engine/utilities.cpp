@@ -1,0 +1,115 @@
+#include "runtime/engine/utilities.h"
+
+#include <cstdio>
+#include <cstring>
+#include <limits>
+#include <new>
+#include <utility>
+
+namespace sheave::runtime {
+namespace {
+
+thread_local UtilityHost* current = nullptr;
+
+void say(Severity severity, const char* format, va_list arguments) {
+  va_list copy;
+  va_copy(copy, arguments);
+  const int length = std::vsnprintf(nullptr, 0, format, copy);
+  va_end(copy);
+  std::string text(static_cast<std::size_t>(std::max(length, 0)), '\0');
+  std::vsnprintf(text.data(), text.size() + 1, format, arguments);
+  while (!text.empty() && text.back() == '\n') text.pop_back();
+  if (current != nullptr) current->hear(severity, std::move(text));
+}
+
+}  // namespace
+
+UtilityHost* UtilityHost::exchange(UtilityHost* host) { return std::exchange(current, host); }
+
+std::optional<std::string> ForeignCall::run(void (*body)(void*), void* data) {
+  error_.reset();
+  UtilityHost* const outer = exchange(this);
+  if (setjmp(exit_) == 0) body(data);
+  exchange(outer);
+  return error_;
+}
+
+char* ForeignCall::allocate_text(std::size_t bytes) {
+  return texts_.emplace_back(new (std::nothrow) char[bytes]).get();
+}
+
+void ForeignCall::hear(Severity severity, std::string text) {
+  if (severity == Severity::Error) {
+    error_ = std::move(text);
+  } else {
+    remarks_.push_back({severity, std::move(text)});
+  }
+}
+
+void ForeignCall::leave() { std::longjmp(exit_, 1); }
+
+}  // namespace sheave::runtime
+
+using sheave::Severity;
+using sheave::runtime::current;
+using sheave::runtime::say;
+
+void ModelicaVFormatMessage(const char* format, va_list arguments) { say(Severity::Note, format, arguments); }
+
+void ModelicaVFormatWarning(const char* format, va_list arguments) { say(Severity::Warning, format, arguments); }
+
+void ModelicaVFormatError(const char* format, va_list arguments) {
+  say(Severity::Error, format, arguments);
+  current->leave();
+  __builtin_unreachable();
+}
+
+void ModelicaFormatMessage(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ModelicaVFormatMessage(format, arguments);
+  va_end(arguments);
+}
+
+void ModelicaFormatWarning(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ModelicaVFormatWarning(format, arguments);
+  va_end(arguments);
+}
+
+void ModelicaFormatError(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  ModelicaVFormatError(format, arguments);
+}
+
+void ModelicaMessage(const char* text) { ModelicaFormatMessage("%s", text); }
+
+void ModelicaWarning(const char* text) { ModelicaFormatWarning("%s", text); }
+
+void ModelicaError(const char* text) { ModelicaFormatError("%s", text); }
+
+char* ModelicaAllocateStringWithErrorReturn(size_t length) {
+  if (current == nullptr || length >= std::numeric_limits<std::ptrdiff_t>::max()) return nullptr;
+  char* text = current->allocate_text(length + 1);
+  if (text != nullptr) text[0] = text[length] = '\0';
+  return text;
+}
+
+char* ModelicaAllocateString(size_t length) {
+  char* text = ModelicaAllocateStringWithErrorReturn(length);
+  if (text == nullptr) ModelicaFormatError("there is no memory for a string of %zu characters", length);
+  return text;
+}
+
+char* ModelicaDuplicateStringWithErrorReturn(const char* text) {
+  const size_t length = std::strlen(text);
+  char* copy = ModelicaAllocateStringWithErrorReturn(length);
+  return copy == nullptr ? nullptr : static_cast<char*>(std::memcpy(copy, text, length));
+}
+
+char* ModelicaDuplicateString(const char* text) {
+  const size_t length = std::strlen(text);
+  return static_cast<char*>(std::memcpy(ModelicaAllocateString(length), text, length));
+}

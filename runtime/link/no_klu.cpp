@@ -1,0 +1,7 @@
+#include "runtime/algebra/lu.h"
+
+namespace sheave::runtime {
+
+std::unique_ptr<Lu> make_sparse_lu(const Pattern& /*pattern*/) { return nullptr; }
+
+}  // namespace sheave::runtime

@@ -1,0 +1,102 @@
+#include "runtime/run/options.h"
+
+#include <array>
+
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+constexpr std::array<RunOption, 11> kOptions = {{
+    {"output", 'o', "FILE", false, "The result, .csv or .mat; - is CSV on standard output (default: MODEL.csv)"},
+    {"set", 0, "NAME=VALUE", true, "Override a parameter"},
+    {"start-time", 0, "SECONDS", false, "Override the experiment's start (default: 0)"},
+    {"stop-time", 0, "SECONDS", false, "Override the experiment's end (default: 1)"},
+    {"interval", 0, "SECONDS", false, "The time between rows (default: a 500th of the run)"},
+    {"tolerance", 0, "NUMBER", false, "The solver's relative tolerance (default: 1e-6)"},
+    {"select", 0, "PATTERN", true, "The result's columns; * and ? are wildcards (default: every public variable)"},
+    {"input", 0, "FILE.csv", false, "Drive the model's top-level inputs from a table"},
+    {"plot", 0, "FILE.svg", false, "Also draw the selected variables"},
+    {"stats", 0, "FILE.json", false, "Write the solver's counts and the time of each stage"},
+    {"events", 0, "", false, "Log each event, with its cause and what it changed"},
+}};
+
+Message refuse(std::string_view name, std::string_view value, std::string_view wanted) {
+  return {.code = Code::Usage,
+          .text = "--" + std::string(name) + " takes " + std::string(wanted) + ", not " + in_quotes(value)};
+}
+
+/// The position of the first '=' that is not inside a quoted name.
+std::size_t find_equals(std::string_view text) {
+  bool quoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '\'') {
+      quoted = !quoted;
+    } else if (text[i] == '=' && !quoted) {
+      return i;
+    }
+  }
+  return std::string_view::npos;
+}
+
+std::optional<Message> add_assignment(RunOptions& options, std::string_view text) {
+  const std::size_t equals = find_equals(text);
+  if (equals == std::string_view::npos) return refuse("set", text, "NAME=VALUE");
+  const std::string_view name = trim(text.substr(0, equals)), value = trim(text.substr(equals + 1));
+  if (name.empty() || value.empty()) return refuse("set", text, "NAME=VALUE");
+  options.assignments.push_back({std::string(name), std::string(value)});
+  return std::nullopt;
+}
+
+std::optional<Message> set_number(RunOptions& options, std::string_view name, std::string_view text) {
+  const std::optional<double> value = parse_number(trim(text));
+  if (!value) return refuse(name, text, "a number");
+  if (name == "start-time") {
+    options.start_time = value;
+  } else if (name == "stop-time") {
+    options.stop_time = value;
+  } else if (name == "interval") {
+    if (*value <= 0) return refuse(name, text, "a positive number");
+    options.interval = value;
+  } else {
+    if (*value <= 0 || *value >= 1) return refuse(name, text, "a number between 0 and 1");
+    options.tolerance = value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::span<const RunOption> run_options() { return kOptions; }
+
+std::optional<Message> apply_run_option(RunOptions& options, std::string_view name, std::string_view value) {
+  if (name == "events") {
+    options.log_events = true;
+    return std::nullopt;
+  }
+  if (value.empty()) return refuse(name, value, "a value");
+  if (name == "set") return add_assignment(options, value);
+  if (name == "select") {
+    options.selection.emplace_back(value);
+  } else if (name == "output") {
+    if (value != "-" && !value.ends_with(".csv") && !value.ends_with(".mat") && !value.starts_with("/dev/")) {
+      return refuse(name, value, "a file that ends in .csv or .mat, or -");
+    }
+    options.output = value;
+  } else if (name == "plot") {
+    if (!value.ends_with(".svg")) return refuse(name, value, "a file that ends in .svg");
+    options.plot = value;
+  } else if (name == "stats") {
+    if (value.ends_with(".mo")) return refuse(name, value, "a JSON file");
+    options.stats = value;
+  } else if (name == "input") {
+    options.input = value;
+  } else {
+    return set_number(options, name, value);
+  }
+  return std::nullopt;
+}
+
+}  // namespace sheave::runtime

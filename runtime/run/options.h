@@ -1,0 +1,43 @@
+// The run options of docs/command-line.md, the same in `sheave simulate` and in a built simulator.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/messages/message.h"
+
+namespace sheave::runtime {
+
+struct RunOptions {
+  struct Assignment {
+    std::string name, value;
+  };
+
+  /// Empty means MODEL.csv, or no file if the host takes the results itself. "-" is standard output.
+  std::string output;
+  /// `run` takes literals, arrays of them and enumeration names. A host that has compiled these in clears them.
+  std::vector<Assignment> assignments;
+  std::optional<double> start_time, stop_time, interval, tolerance;
+  std::vector<std::string> selection;
+  std::string plot, stats, input;
+  bool log_events = false;
+};
+
+/// One row of the table from which a program builds its command line and its help.
+struct RunOption {
+  std::string_view name;      ///< Without the dashes.
+  char letter;                ///< Of the short form, or 0.
+  std::string_view argument;  ///< As the help shows it; empty for a flag.
+  bool repeatable;
+  std::string_view help;
+};
+
+std::span<const RunOption> run_options();
+
+/// Records one use of the option `name` of that table. Returns a usage error if the value is bad.
+std::optional<Message> apply_run_option(RunOptions& options, std::string_view name, std::string_view value);
+
+}  // namespace sheave::runtime

@@ -1,0 +1,58 @@
+// One simulation, from a compiled model to its result.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/description.h"
+#include "runtime/messages/message.h"
+#include "runtime/model.h"
+#include "runtime/run/options.h"
+
+namespace sheave::runtime {
+
+class InputTable;
+class ResultSink;
+
+struct Statistics {
+  struct Seconds {
+    double parse = 0, flatten = 0, analyze = 0, codegen = 0, solve = 0, write = 0;
+  };
+
+  std::uint64_t equations = 0, states = 0, steps = 0, events = 0, residual_evaluations = 0, jacobian_evaluations = 0;
+  Seconds seconds;
+};
+
+/// der(x) = A*x + B*u and y = C*x + D*u, for small departures from the state at `time`. Matrices are dense, by rows.
+struct Linearization {
+  double time = 0;
+  std::vector<std::string> states, inputs, outputs;
+  std::vector<double> a, b, c, d;
+};
+
+/// What the calling program gives a run besides the user's options. All but `messages` may be left out.
+struct Host {
+  MessageSink& messages;
+  Statistics::Seconds compile_seconds = {};      ///< For --stats.
+  const std::atomic<bool>* interrupt = nullptr;  ///< Once it is true, the run stops and keeps its rows.
+  bool progress = false;                         ///< Standard error is a terminal: show a progress line on it.
+  ResultSink* results = nullptr;                 ///< Gets the rows too.
+  const InputTable* inputs = nullptr;            ///< In place of --input.
+  Linearization* linearization = nullptr;        ///< Filled at the stop time; needs Description::linearization.
+};
+
+struct Outcome {
+  Status status = Status::Done;
+  Statistics statistics;
+};
+
+/// Simulates, and writes the files that the options name. Every failure is reported to the host's `messages`; nothing
+/// is thrown. Any number of runs may share a model, on any threads.
+Outcome run(const Description& description, const SheaveRoutine* routines, const RunOptions& options, const Host& host);
+
+/// The whole of a built simulator. The library sheave_main has a `main` that calls it with `sheave_model`.
+int simulator_main(const SheaveModel& model, int argc, char** argv);
+
+}  // namespace sheave::runtime

@@ -1,0 +1,88 @@
+#include "runtime/text.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+namespace sheave::runtime {
+
+std::string exact_text(double value) {
+  std::array<char, 32> buffer;
+  return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr};
+}
+
+std::string number_text(double value, int digits) {
+  if (std::isnan(value)) return "NaN";
+  std::array<char, 128> buffer;
+  const int precision = std::clamp(digits, 1, 100);
+  return {buffer.data(),
+          std::to_chars(buffer.begin(), buffer.end(), value + 0.0, std::chars_format::general, precision).ptr};
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::string in_quotes(std::string_view text) { return '\'' + std::string(text) + '\''; }
+
+std::string list_text(const std::vector<std::string>& items) {
+  constexpr std::size_t kMost = 12;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(items.size(), kMost); ++i) {
+    if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
+    text += items[i];
+  }
+  if (items.size() > kMost) text += " and " + std::to_string(items.size() - kMost) + " more";
+  return text;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+  const std::string best = nearest(word, candidates);
+  return best.empty() ? "" : "; did you mean " + in_quotes(best) + '?';
+}
+
+std::string full_name(const Description& description, NameId name) {
+  if (name == kNone) return {};
+  const Name& part = description.names[name];
+  std::string text = full_name(description, part.parent);
+  if (!text.empty() && part.text != 0) text += '.';
+  text += description.texts[part.text];
+  text += description.texts[part.subscripts];
+  return text;
+}
+
+std::string full_name(const Description& description, const Variable& variable) {
+  std::string text = full_name(description, variable.name);
+  for (int i = 0; i < variable.order; ++i) text = "der(" + text + ')';
+  return text;
+}
+
+std::string value_text(const Description& description, const Variable& variable, double slot) {
+  constexpr int kDigits = 10;
+  if (variable.type == ValueType::String) {
+    const char* text = std::bit_cast<const char*>(slot);
+    return json_string(text == nullptr ? "" : text);
+  }
+  const double value = variable.negated ? -slot : slot;
+  if (variable.type == ValueType::Boolean) return value != 0 ? "true" : "false";
+  if (variable.enumeration != kNone) {
+    const std::vector<std::string>& literals = description.enumerations[variable.enumeration].literals;
+    if (value >= 1 && value <= static_cast<double>(literals.size()))
+      return literals[static_cast<std::size_t>(value) - 1];
+  }
+  return number_text(value, kDigits);
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,33 @@
+// Numbers and names as text, whatever the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/description.h"
+
+namespace sheave::runtime {
+
+/// The shortest digits that read back exactly.
+std::string exact_text(double value);
+/// For a message.
+std::string number_text(double value, int digits = 6);
+/// The finite number that is the whole of `text`.
+std::optional<double> parse_number(std::string_view text);
+
+std::string_view trim(std::string_view text);
+std::string in_quotes(std::string_view text);
+/// "a, b and c"; past a dozen, "and 3 more".
+std::string list_text(const std::vector<std::string>& items);
+/// "; did you mean 'x'?", or nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+std::string full_name(const Description& description, NameId name);
+/// With der() round it, if it is a derivative.
+std::string full_name(const Description& description, const Variable& variable);
+/// As Modelica writes it. `slot` is the variable's slot.
+std::string value_text(const Description& description, const Variable& variable, double slot);
+
+}  // namespace sheave::runtime
