@@ -16,7 +16,8 @@ using Dims = std::span<const std::int64_t>;
 /// Operands must be well typed, except that an Integer is converted wherever it meets a Real. Each method folds what is
 /// exact and cheap: literal operands (unless that is an error, which must wait until the value is needed), x + 0, x*1,
 /// x*0, x/1, x^1, --x, a literal condition, a sum within a sum, an Index, Field or Size of something written out,
-/// Der of what is not continuous-time Real by declaration.
+/// Der of what is not continuous-time Real by declaration. Reals are added from the left, as written: so a Real sum
+/// stays nested in another unless it is the first term, and so does any long sum.
 class Builder {
  public:
   Builder();
@@ -114,6 +115,19 @@ class Builder {
 
  private:
   struct Tables;
+
+  /// A node with its operands and what follows from them. `payload` is its union, which `digest` stands for in the
+  /// hash.
+  Expr* make(Op op, const Type* type, Exprs operands, std::int64_t payload = 0, std::uint64_t digest = 0,
+             bool events = false);
+  const Expr* make_literal(const Type* type, std::int64_t bits);
+  const Expr* make_call(Op op, const Function* function, Exprs operands, const Type* type);
+  /// Converts an Integer value if `wanted` is Real.
+  const Expr* promote(const Expr* value, const Type* wanted);
+  /// Converts the Integer among an Integer and a Real.
+  void unify(const Expr*& a, const Expr*& b);
+  void append_term(std::vector<const Expr*>& terms, const Expr* term);
+  const Expr* array_to_real(const Expr* a);
 
   Arena arena_;
   std::unique_ptr<Tables> tables_;

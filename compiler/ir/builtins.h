@@ -27,4 +27,33 @@ struct BuiltinInfo {
 const BuiltinInfo& info(Builtin function);
 std::optional<Builtin> find_builtin(std::string_view name);
 
+/// Whether the function is defined for these arguments.
+bool in_domain(Builtin function, double a, double b);
+/// The exact value of a function whose arguments and result are not Real; nothing outside its domain or on overflow.
+std::optional<std::int64_t> integer_value(Builtin function, std::int64_t a, std::int64_t b);
+/// A whole Real as an Integer, if it fits.
+std::optional<std::int64_t> to_integer(double whole);
+/// Whether a power is defined (specification 10.6.7).
+bool power_is_defined(double base, double exponent);
+/// Whether a relation holds.
+template <class T>
+bool holds(Op relation, const T& a, const T& b) {
+  switch (relation) {
+    case Op::Less:
+      return a < b;
+    case Op::LessEqual:
+      return a <= b;
+    case Op::Greater:
+      return a > b;
+    case Op::GreaterEqual:
+      return a >= b;
+    case Op::Equal:
+      return a == b;
+    default:
+      return a != b;
+  }
+}
+/// The value of a reduction over no elements (specification 10.3.4.1).
+double empty_value(Reduction reduction, const Type& type);
+
 }  // namespace sheave::ir

@@ -88,7 +88,7 @@ enum class Op : std::uint8_t {
   // Functions
   Call,     ///< `function`, with an argument for every input. Its value is the first output.
   Output,   ///< (call): output number `integer` of a Call or Invoke, from 1; the first output, 0, is the call itself.
-  Closure,  ///< `function` as a value. (position, value, ...) bind some inputs; the others are passed in order.
+  Closure,  ///< `function` as a value. (position from 0, value, ...) bind some inputs; the rest are passed in order.
   Invoke,   ///< (function value, arguments...)
 
   // Only in models
@@ -118,8 +118,10 @@ struct Expr {
   Op op;
   Variability variability;  ///< By specification 3.8, from the declarations of the variables in it.
   bool events;  ///< A relation or rounding function that may generate events (not under noEvent, not in a function).
-  bool closed;  ///< No Variable, Time or model-only operator occurs in it.
-  Place place;  ///< Nowhere for literals and variables, whose nodes are shared.
+  bool closed : 1;      ///< No Variable, Time or model-only operator occurs in it.
+  bool has_locals : 1;  ///< A Local occurs in it, bound or free.
+  bool has_events : 1;  ///< A node with `events` occurs in it.
+  Place place;          ///< Nowhere for literals and variables, whose nodes are shared.
   std::uint32_t count;
   std::uint32_t hash;  ///< Equal for expressions that are `same`, and the same in every run.
   const Type* type;

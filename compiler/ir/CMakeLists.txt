@@ -1,0 +1,1 @@
+sheave_library(ir sheave_support)

@@ -1,0 +1,14 @@
+#include "compiler/ir/model.h"
+
+namespace sheave::ir {
+
+std::string to_string(const Path* path) {
+  if (!path) return {};
+  std::string text = to_string(path->parent);
+  if (!text.empty() && !path->name.empty()) text += '.';
+  text += path->name.str();
+  text += path->subscripts.str();
+  return text;
+}
+
+}  // namespace sheave::ir
