@@ -1,0 +1,27 @@
+// Calls of functions and of records' constructors (specification 12.4 and 12.6).
+#pragma once
+
+#include "compiler/typing/functions.h"
+
+namespace sheave::typing {
+
+struct Argument {
+  Value value = nullptr;
+  Place place;
+  Symbol name;  ///< Empty for a positional one.
+};
+using Arguments = std::span<const Argument>;
+
+/// Its type is Nothing if the function has no outputs.
+Value type_call(const Context& cx, const syntax::Call& call);
+std::vector<Argument> type_arguments(const Context& cx, const syntax::Call& call);
+
+/// Fills in the defaults, converts the arguments, and vectorises the call if they have more dimensions.
+Value call_function(const Context& cx, instance::Class& function, Arguments arguments);
+/// Whether the arguments are a valid match without vectorisation (specification 14.2).
+bool accepts(const Context& cx, const Callee& callee, Arguments arguments);
+
+/// The first `count` outputs of a call, for `(a, b) = f(x)`. The first is the call itself.
+Values type_outputs(const Context& cx, const syntax::Expr& call, std::size_t count);
+
+}  // namespace sheave::typing

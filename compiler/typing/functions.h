@@ -1,0 +1,54 @@
+// Function classes become IR functions (specification 12).
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "compiler/typing/context.h"
+
+namespace sheave::typing {
+
+/// Every function that typing makes, with what its calls need to know.
+struct Callee : ir::Function {
+  enum class Stage : std::uint8_t { Declared, Defining, Defined };
+
+  instance::Class* type = nullptr;  ///< Null for one that the compiler wrote.
+  instance::Instance* root = nullptr;
+  std::vector<instance::Instance*> input_components;
+  std::unordered_map<const instance::Instance*, Value> values;  ///< Of its components: Locals, or constants.
+  const syntax::External* builtin = nullptr;                    ///< An `external "builtin"` clause,
+  instance::Scope builtin_scope;                                ///< and where it is read.
+  syntax::Purity purity = syntax::Purity::Unstated;
+  Stage stage = Stage::Declared;
+  std::optional<Error> failure;  ///< Thrown again at each later use.
+
+  /// The position of an input, or the number of inputs if there is none of that name.
+  std::size_t input_number(Symbol input) const;
+  /// An input, an output or a protected variable; otherwise null.
+  const ir::FunctionVariable* variable(const ir::Local* local) const;
+  /// Adds a protected variable that takes the size of what is assigned to it.
+  void add_temporary(ir::Builder& build, Value local);
+};
+
+inline const Callee& callee_of(const ir::Function* function) { return *static_cast<const Callee*>(function); }
+
+class Functions {
+ public:
+  explicit Functions(Typer& typer) : typer_(typer) {}
+
+  /// A function with its variables; it may be partial.
+  Callee& signature(instance::Class& type);
+  /// A function with its body, unless that is being typed. Throws if it cannot be called.
+  Callee& definition(instance::Class& type, Place use);
+  /// Reads the `derivative` and `inverse` annotations of all that have been defined.
+  void finish();
+
+ private:
+  void define(Callee& callee, Place use);
+
+  Typer& typer_;
+  std::unordered_map<const instance::Instance*, Callee*> callees_;
+  std::vector<Callee*> defined_;
+};
+
+}  // namespace sheave::typing
