@@ -140,8 +140,9 @@ equation
   end if;
   w_A = pulley_A.w;
   w_B = sense*pulley_B.w;
-  theta_A = wrap_A;
-  theta_B = wrap_B;
+  // Some tools leave a plain alias of a parameter out of the result; smooth() keeps these in.
+  theta_A = smooth(0, wrap_A);
+  theta_B = smooth(0, wrap_B);
   slip_A = pulley_A.v_rel;
   slip_B = sense*pulley_B.v_rel;
   locked_A = pulley_A.locked;
