@@ -7,6 +7,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "compiler/ir/value.h"
+
 namespace sheave::ir {
 namespace {
 
@@ -66,6 +68,7 @@ struct Builder::Tables {
   std::array<std::array<const Expr*, kSharedLiterals>, 3> literals{};
   const Expr* time = nullptr;
   Attributes no_attributes;
+  CallCache call_cache;
 
   const Expr*& shared_literal(TypeKind kind, std::int64_t value) {
     return literals[static_cast<std::size_t>(kind)][static_cast<std::size_t>(value - kLeastShared)];
@@ -80,6 +83,8 @@ Builder::Builder() : tables_(std::make_unique<Tables>()) {
 }
 
 Builder::~Builder() = default;
+
+CallCache& Builder::call_cache() { return tables_->call_cache; }
 
 const Type* Builder::type(TypeKind kind) const { return tables_->basic_types[static_cast<std::size_t>(kind)]; }
 

@@ -10,6 +10,7 @@
 namespace sheave::ir {
 
 using Dims = std::span<const std::int64_t>;
+struct CallCache;
 
 /// Makes and owns a compilation's types, expressions and functions.
 ///
@@ -24,6 +25,8 @@ class Builder {
   ~Builder();
 
   Arena& arena() { return arena_; }
+  /// What the evaluator remembers between evaluations.
+  CallCache& call_cache();
 
   /// The place given to new nodes.
   Place place;
