@@ -1,0 +1,20 @@
+within Sheave.Rotational;
+model Freewheel "A one-way clutch: flange_a drives flange_b forwards, and flange_b may overrun"
+  extends Interfaces.SpeedCoupling;
+  Boolean locked "Whether the shafts turn together";
+initial equation
+  pre(locked) = w_rel <= 0;
+equation
+  if pre(locked) then
+    der(w_rel) = -w_rel/Constants.settling_time;
+  else
+    tau = 0;
+  end if;
+  locked = if pre(locked) then tau <= 0 else max(w_rel, der(w_rel)*Constants.settling_time + w_rel) < 0;
+  annotation(Documentation(info = "<html>
+<pre>overrunning:  tau = 0    while w_rel &gt;= 0
+locked:       w_rel = 0  while tau &lt;= 0</pre>
+<p>Each side needs an inertia or an imposed speed, and at most one side may have its speed imposed. If
+<code>flange_a</code> starts faster than <code>flange_b</code>, the speeds meet with a time constant of 0.01 s.</p>
+</html>"));
+end Freewheel;

@@ -1,0 +1,25 @@
+within Sheave.Signals;
+block PI "A PI controller with a limited output and anti-windup"
+  parameter Real k = 1 "Gain";
+  parameter Units.Time T = 1 "Integral time";
+  parameter Real y_max = 1e30 "Greatest output";
+  parameter Real y_min = -y_max "Least output";
+  parameter Real integral_start = 0 "Starting value of the integral part";
+  RealInput setpoint "Wanted value";
+  RealInput measurement "Actual value";
+  RealOutput y "Command";
+  Real integral(start = integral_start, fixed = true) "Integral part of the command";
+initial equation
+  assert(T > 0, "T must be positive");
+  assert(y_max >= y_min, "y_max must be at least y_min");
+equation
+  y = max(y_min, min(y_max, k*(setpoint - measurement) + integral));
+  T*der(integral) = y - integral;
+  annotation(Documentation(info = "<html>
+<pre>y = k*(setpoint - measurement) + integral,  limited to y_min .. y_max
+T*der(integral) = y - integral</pre>
+<p>Within the limits this is <code>k*(1 + 1/(T*s))</code>. At a limit the integral part approaches that limit and never
+passes it, so the output leaves the limit as soon as the error changes sign.</p>
+<p><b>Refused:</b> <code>T &lt;= 0</code>, <code>y_max &lt; y_min</code>.</p>
+</html>"));
+end PI;

@@ -1,0 +1,13 @@
+within Sheave.Signals;
+block Sine "A sine wave"
+  parameter Real amplitude = 1 "Amplitude";
+  parameter Real frequency(unit = "Hz") = 1 "Frequency";
+  parameter Units.Angle phase = 0 "Phase at start_time";
+  parameter Real offset = 0 "Mean value, and the value before start_time";
+  parameter Units.Time start_time = 0 "Time at which the wave starts";
+  RealOutput y "The signal";
+equation
+  y = if time < start_time then offset else offset + amplitude*sin(2*Constants.pi*frequency*(time - start_time) + phase);
+  annotation(Documentation(info = "<html><pre>y = offset                                                            before start_time
+y = offset + amplitude*sin(2*pi*frequency*(time - start_time) + phase)    from then on</pre></html>"));
+end Sine;
