@@ -1,0 +1,295 @@
+#include "compiler/codegen/emit/functions.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "compiler/codegen/emit/calls.h"
+#include "compiler/codegen/emit/expressions.h"
+#include "compiler/codegen/emit/external_call.h"
+#include "compiler/support/diagnostics.h"
+
+namespace sheave::codegen {
+namespace {
+
+using ir::Expr;
+using ir::Statement;
+using ir::StatementKind;
+using ir::TypeKind;
+
+// Recursion may take a quarter of a usual stack, by a generous estimate of each call's share.
+constexpr std::size_t kRecursionBytes = std::size_t{2} << 20U;
+constexpr std::size_t kFrameBytes = 64;
+constexpr std::size_t kFrameBytesForEachNode = 8;
+
+/// A function's variables lie in scratch memory below its `floor`. Each statement gives back what it took above that;
+/// one that leaves a variable pointing to new memory raises the floor instead.
+class FunctionWriter {
+ public:
+  FunctionWriter(Unit& unit, const ir::Function& function, Register code, bool checked)
+      : function_(function), frame_(unit, code, kContextParameter), expressions_(frame_) {
+    frame_.checked = checked;
+    frame_.place = function.place;
+  }
+
+  void write() {
+    const Frame::Mark entry = frame_.mark();
+    Register depth = enter();
+    receive_inputs();
+    for (const ir::Local* local : function_.creation_order) create(declaration_of(local));
+    floor_ = frame_.stack(frame_.types.pointer);
+    frame_.store(frame_.scratch(), floor_);
+
+    exit_ = frame_.new_block();
+    if (function_.external) call_external(frame_, expressions_, function_);
+    write(function_.body);
+    frame_.jump(exit_);
+    frame_.move_to(exit_);
+
+    std::vector<Value> outputs;
+    for (const ir::FunctionVariable& output : function_.outputs) outputs.push_back(expressions_.value_of(output.local));
+    Register result = pass_outputs(frame_, function_, outputs);
+    if (!leaves_scratch(function_)) frame_.release(entry);
+    if (depth) frame_.store(depth, depth_address());
+    frame_.finish(result);
+  }
+
+ private:
+  Register depth_address() { return frame_.context_field(offsetof(SheaveContext, depth)); }
+
+  /// Counts a recursive function's call, and gives the depth before it.
+  Register enter() {
+    const CallGraph::Summary summary = frame_.unit.context.calls.summary(function_);
+    if (!summary.recursive) return nullptr;
+    frame_.stack_cells = 0;
+    const std::size_t bytes = kFrameBytes + kFrameBytesForEachNode * summary.own_nodes;
+    Register limit = frame_.word(static_cast<std::uint32_t>(std::max<std::size_t>(kRecursionBytes / bytes, 16)));
+    Register depth = frame_.load(frame_.types.word, depth_address());
+    frame_.fault_if(frame_.compare(Comparison::GreaterEqual, depth, limit), SheaveRecursion, limit);
+    frame_.store(frame_.add(depth, frame_.word(1)), depth_address());
+    return depth;
+  }
+
+  void receive_inputs() {
+    const std::vector<Value> inputs = received_inputs(frame_, function_);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const ir::Local* local = function_.inputs[i].local;
+      at(local->place);
+      expressions_.bind(local, frame_.conform(inputs[i], local->type));
+    }
+    for (const ir::FunctionVariable& input : function_.inputs) {
+      at(input.local->place);
+      for (std::size_t i = 0; i < input.sizes.size(); ++i) {
+        if (!input.sizes[i]) continue;
+        frame_.check_size(expressions_.simple(input.sizes[i]), expressions_.value_of(input.local).sizes[i]);
+      }
+    }
+  }
+
+  const ir::FunctionVariable* find(const std::vector<ir::FunctionVariable>& list, const ir::Local* local) const {
+    const auto found = std::find_if(list.begin(), list.end(), [&](const auto& entry) { return entry.local == local; });
+    return found == list.end() ? nullptr : &*found;
+  }
+
+  const ir::FunctionVariable& declaration_of(const ir::Local* local) const {
+    const ir::FunctionVariable* output = find(function_.outputs, local);
+    return *(output ? output : find(function_.locals, local));
+  }
+
+  void create(const ir::FunctionVariable& variable) {
+    const ir::Local* local = variable.local;
+    const ir::Type* type = local->type;
+    at(local->place);
+    Registers sizes;
+    for (const Expr* size : variable.sizes) sizes.push_back(size ? expressions_.simple(size) : frame_.integer(0));
+    const bool flexible = std::find(variable.sizes.begin(), variable.sizes.end(), nullptr) != variable.sizes.end();
+    if (type->is_array() && !flexible) {
+      const Value array = frame_.new_array(type, sizes, find(function_.outputs, local) != nullptr);
+      expressions_.bind(local, array);
+      if (!variable.binding) set_defaults(type->element, array.data, frame_.count(sizes));
+    } else {
+      Register address = frame_.stack(frame_.types.integer, static_cast<std::size_t>(cells(*type)));
+      expressions_.bind_cells(local, address);
+      set_defaults(type, address, frame_.integer(1));
+      if (flexible) frame_.share({type, Frame::zero(frame_.types.pointer), sizes}, address);
+    }
+    if (variable.binding) assign_local(local, expressions_.value(variable.binding));
+    expressions_.forget();
+  }
+
+  /// Zeros, and the first literal of each enumeration.
+  void set_defaults(const ir::Type* type, Register address, Register count) {
+    if (type->is(TypeKind::Real) && count == frame_.integer(1)) return frame_.store(frame_.real(0), address);
+    frame_.clear(address, frame_.multiply(count, frame_.integer(cells(*type))));
+    if (type->is_array() || !holds(*type, TypeKind::Enumeration)) return;
+    frame_.repeat(count,
+                  [&](Register index) { set_first_literals(*type, frame_.element_address({type, address}, index)); });
+  }
+
+  void set_first_literals(const ir::Type& type, Register address) {
+    if (type.is(TypeKind::Enumeration)) frame_.store(frame_.integer(1), address);
+    for (std::size_t i = 0; i < type.fields.size(); ++i) {
+      set_first_literals(*type.fields[i].type, frame_.cell(address, field_offset(type, i)));
+    }
+  }
+
+  void assign_local(const ir::Local* local, const Value& source) {
+    const Value value = frame_.conform(source, local->type);
+    Register address = expressions_.cells_of(local);
+    if (!value.type->is_array()) return frame_.assign(value, address, floor_);
+    const Value target = expressions_.value_of(local);
+    const ir::FunctionVariable& variable = declaration_of(local);
+    for (std::size_t i = 0; i < value.sizes.size(); ++i) {
+      if (variable.sizes[i]) frame_.check_size(target.sizes[i], value.sizes[i]);
+    }
+    if (address) return frame_.assign(value, address, floor_);
+    frame_.assign_elements(value, target.data, floor_);
+  }
+
+  void assign(const Expr* target, Value value) {
+    if (value.type->is_simple()) value.data = frame_.convert(value.data, register_type(frame_.types, *target->type));
+    if (target->op == ir::Op::Local) {
+      assign_local(target->local, value);
+    } else {
+      frame_.assign(frame_.conform(value, target->type), expressions_.address(target), floor_);
+    }
+    if (holds(*target->type, TypeKind::String)) frame_.store(frame_.scratch(), floor_);
+  }
+
+  void at(Place place) {
+    if (place) frame_.place = place;
+  }
+
+  /// Writes code that leaves no temporary value behind.
+  void tidily(FunctionRef<void()> work) {
+    const int before = frame_.allocations();
+    work();
+    if (frame_.allocations() != before) frame_.release_to(frame_.load(frame_.types.pointer, floor_));
+    expressions_.forget();
+  }
+
+  Register simple(const Expr* expr) {
+    Register result = nullptr;
+    tidily([&] { result = expressions_.simple(expr); });
+    return result;
+  }
+
+  void write(const ir::Statements& statements) {
+    for (const Statement& statement : statements) write(statement);
+  }
+
+  void write(const Statement& statement) {
+    at(statement.place);
+    switch (statement.kind) {
+      case StatementKind::Assign:
+        return tidily([&] { assign(statement.targets[0], expressions_.value(statement.operands[0])); });
+      case StatementKind::Call:
+        return tidily([&] { write_call(statement); });
+      case StatementKind::If:
+        return write_if(statement);
+      case StatementKind::For:
+        return write_for(statement);
+      case StatementKind::While:
+        return write_loop(statement, [&] { return simple(statement.branches[0].condition); }, [] {});
+      case StatementKind::Break:
+        return leave_for(loop_exit_);
+      case StatementKind::Return:
+        return leave_for(exit_);
+      case StatementKind::Assert:
+        return write_assert(statement);
+      default:
+        throw Error(Code::Internal, statement.place, "a statement of models is in the function '{}'",
+                    function_.name.str());
+    }
+  }
+
+  void leave_for(Block target) {
+    frame_.jump(target);
+    frame_.move_to(frame_.new_block());
+  }
+
+  void write_call(const Statement& statement) {
+    const std::vector<Value> outputs = expressions_.outputs(statement.operands[0]);
+    for (std::size_t i = 0; i < statement.targets.size(); ++i) {
+      expressions_.forget();
+      if (statement.targets[i]) assign(statement.targets[i], outputs[i]);
+    }
+  }
+
+  void write_if(const Statement& statement) {
+    Block after = frame_.new_block();
+    for (const Statement::Branch& branch : statement.branches) {
+      Block taken = frame_.new_block();
+      Block next = frame_.new_block();
+      frame_.branch(branch.condition ? simple(branch.condition) : frame_.boolean(true), taken, next);
+      frame_.move_to(taken);
+      write(branch.body);
+      frame_.jump(after);
+      frame_.move_to(next);
+    }
+    frame_.jump(after);
+    frame_.move_to(after);
+  }
+
+  void write_for(const Statement& statement) {
+    Register first = simple(statement.operands[0]);
+    Register step = simple(statement.operands[1]);
+    Register last = simple(statement.operands[2]);
+    frame_.fault_if(frame_.is_zero(step), SheaveZeroStep, first, last);
+    Register iterator = frame_.stack(frame_.types.integer);
+    frame_.store(first, iterator);
+    Register index = nullptr;
+    const auto in_range = [&] {
+      index = frame_.load(frame_.types.integer, iterator);
+      expressions_.bind(statement.targets[0]->local, {statement.targets[0]->type, index});
+      Register falls = frame_.is_negative(step);
+      Register below = frame_.compare(Comparison::LessEqual, index, last);
+      if (falls == frame_.boolean(false)) return below;
+      return frame_.select(falls, frame_.compare(Comparison::GreaterEqual, index, last), below);
+    };
+    write_loop(statement, in_range, [&] { frame_.store(frame_.add(index, step), iterator); });
+  }
+
+  void write_loop(const Statement& statement, FunctionRef<Register()> goes_on, FunctionRef<void()> advance) {
+    Block head = frame_.new_block();
+    frame_.jump(head);
+    frame_.move_to(head);
+    Register condition = goes_on();
+    Block body = frame_.new_block();
+    Block outer_exit = std::exchange(loop_exit_, frame_.new_block());
+    frame_.branch(condition, body, loop_exit_);
+    frame_.move_to(body);
+    write(statement.branches[0].body);
+    advance();
+    frame_.jump(head);
+    frame_.move_to(std::exchange(loop_exit_, outer_exit));
+  }
+
+  void write_assert(const Statement& statement) {
+    frame_.when(frame_.invert(simple(statement.operands[0])), [&] {
+      tidily([&] {
+        Register message = expressions_.simple(statement.operands[1]);
+        Register warning = frame_.convert(expressions_.simple(statement.operands[2]), frame_.types.word);
+        frame_.call("sheave_violation", frame_.types.none, {frame_.context, frame_.site(), message, warning});
+      });
+    });
+  }
+
+  const ir::Function& function_;
+  Frame frame_;
+  Expressions expressions_;
+  Register floor_ = nullptr;  ///< The address of the floor; null while the variables are made.
+  Block exit_ = nullptr;
+  Block loop_exit_ = nullptr;
+};
+
+}  // namespace
+
+void write_function(Unit& unit, const ir::Function& function, Register code, bool checked) {
+  if (function.partial_of) {
+    throw Error(Code::Unsupported, function.place, "the partial derivative '{}' cannot be called from here",
+                function.name.str());
+  }
+  FunctionWriter(unit, function, code, checked).write();
+}
+
+}  // namespace sheave::codegen

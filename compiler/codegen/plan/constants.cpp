@@ -1,0 +1,93 @@
+#include "compiler/codegen/plan/constants.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace sheave::codegen {
+namespace {
+
+constexpr std::int64_t kSmallestTable = 8;
+constexpr std::uint64_t kNoSlot = ~std::uint64_t{0};
+
+std::uint64_t cell_of(const ir::Expr* literal) {
+  if (literal->type->kind == ir::TypeKind::Real) return std::bit_cast<std::uint64_t>(literal->real);
+  return static_cast<std::uint64_t>(literal->integer);
+}
+
+bool is_large_and_numeric(const ir::Type& type) {
+  const bool numeric = type.kind == ir::TypeKind::Real || type.kind == ir::TypeKind::Integer ||
+                       type.kind == ir::TypeKind::Boolean || type.kind == ir::TypeKind::Enumeration;
+  std::int64_t count = 1;
+  for (const std::int64_t size : type.dims) count *= std::max<std::int64_t>(size, 0);
+  return numeric && count >= kSmallestTable;
+}
+
+/// What an element is once a conversion to Real and the sign of an alias are taken off.
+const ir::Expr* core_of(const ir::Expr* element) {
+  if (element->op == ir::Op::Negate) element = element->operand(0);
+  if (element->op == ir::Op::Convert && element->type->is(ir::TypeKind::Real)) element = element->operand(0);
+  return element;
+}
+
+/// False if an element is neither a literal nor a variable.
+bool collect_elements(const ir::Expr* expr, std::vector<const ir::Expr*>& elements) {
+  if (expr->op == ir::Op::Array) {
+    return std::all_of(expr->operands().begin(), expr->operands().end(),
+                       [&](const ir::Expr* operand) { return collect_elements(operand, elements); });
+  }
+  elements.push_back(expr);
+  return expr->is_literal() || core_of(expr)->op == ir::Op::Variable;
+}
+
+}  // namespace
+
+std::uint32_t Constants::literal(const ir::Expr* literal) {
+  const auto [entry, added] = literals_.try_emplace(cell_of(literal), next_cell());
+  if (added) cells_.push_back(entry->first);
+  return entry->second;
+}
+
+std::span<const runtime::Slot> Constants::reads(std::uint32_t first) const {
+  const auto entry = reads_.find(first);
+  if (entry == reads_.end()) return {};
+  return entry->second;
+}
+
+Table Constants::table(const ir::Expr* array) {
+  if (!is_large_and_numeric(*array->type)) return {};
+  const auto [entry, added] = tables_.try_emplace(array);
+  if (added) entry->second = make_table(array);
+  return entry->second;
+}
+
+Table Constants::make_table(const ir::Expr* array) {
+  std::vector<const ir::Expr*> elements;
+  if (!collect_elements(array, elements)) return {};
+  Table table{Table::Kind::Literals, next_cell()};
+  if (std::all_of(elements.begin(), elements.end(), [](const ir::Expr* element) { return element->is_literal(); })) {
+    for (const ir::Expr* element : elements) cells_.push_back(cell_of(element));
+    return table;
+  }
+  table.kind = Table::Kind::Variables;
+  std::vector<runtime::Slot>& reads = reads_[table.first];
+  for (const ir::Expr* element : elements) {
+    if (element->is_literal()) {
+      cells_.insert(cells_.end(), {kNoSlot, std::bit_cast<std::uint64_t>(element->number())});
+      continue;
+    }
+    reads.push_back(slots_[core_of(element)->variable]);
+    const double factor = element->op == ir::Op::Negate ? -1 : 1;
+    cells_.insert(cells_.end(), {reads.back(), std::bit_cast<std::uint64_t>(factor)});
+  }
+  return table;
+}
+
+std::uint32_t Constants::slot_list(std::span<const ir::VariableId> variables) {
+  const std::uint32_t first = next_cell();
+  for (const ir::VariableId variable : variables) {
+    cells_.push_back(variable == ir::kNoVariable ? kNoSlot : slots_[variable]);
+  }
+  return first;
+}
+
+}  // namespace sheave::codegen
