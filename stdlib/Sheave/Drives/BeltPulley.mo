@@ -15,7 +15,7 @@ model BeltPulley "One pulley with a belt wrapped on it"
   Translational.Flange A "End that positive rotation takes in";
   Translational.Flange B "End that positive rotation pays out";
   Units.AngularVelocity w "Speed of the shaft";
-  Units.Velocity v_rel "Slip: belt speed minus rim speed";
+  Units.Velocity v_rel(stateSelect = StateSelect.avoid) "Slip: belt speed minus rim speed";
   Units.Force T_A "Tension at A, all belts together";
   Units.Force T_B "Tension at B, all belts together";
   Units.Force F_centrifugal "Centrifugal force, all belts together";
@@ -24,6 +24,7 @@ model BeltPulley "One pulley with a belt wrapped on it"
   Boolean locked "Whether the belt moves with the rim";
 protected
   constant Units.Mass token_mass = 5e-4 "Mass of the belt, and of a rim without inertia, that keeps the slip determinate";
+  constant Units.Mass lock_mass = 1e12 "Lets a lock give way, too little to see, so that it can break between imposed speeds";
   parameter Units.Angle half_wrap = wrap_angle/2/(if grooved then max(sin(sheave_ang/2), Constants.tiny) else 1)
     "Half the wrap angle, times the groove's wedge effect";
   parameter Units.Ratio static_grip = tanh(mu_static*half_wrap) "Greatest traction over the pressing tension, locked";
@@ -85,7 +86,7 @@ equation
   if modal then
     // The scheme of Interfaces.DryContact, which a model cannot inherit under a condition.
     if pre(mode) == 0 then
-      der(v_rel) = -v_rel/Constants.settling_time;
+      der(v_rel) = traction/lock_mass - v_rel/Constants.settling_time;
     else
       traction = pre(mode)*sliding_grip*pressing;
     end if;
@@ -134,7 +135,8 @@ returns to zero and the static limit holds. A belt that starts with less slip th
 are no events.</li>
 </ul>
 <p>A flat or V-belt has a token mass of 0.5 g, and so has its rim without <code>model_inertia</code>. This keeps the slip
-determinate whatever is attached. With <code>breakable</code>, the run stops when a tension reaches <code>n*F_max</code>.</p>
+determinate whatever is attached. A lock yields by 1e-14 m/s for each newton, so that the slip may pass through zero even
+where both speeds are imposed. With <code>breakable</code>, the run stops when a tension reaches <code>n*F_max</code>.</p>
 <p><b>Refused:</b> a negative <code>bearing_friction</code>, <code>n &lt; 1</code>, <code>sheave_ang &gt; pi</code>,
 <code>mu_static &lt; mu_kinetic</code>, and any other Real parameter in use, the initial speed apart, that is not
 positive. Some vendors' pages ask for sliding friction of at least the stiction, against their own defaults; here

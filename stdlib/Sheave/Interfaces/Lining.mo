@@ -1,6 +1,6 @@
 within Sheave.Interfaces;
 partial model Lining "Friction surfaces that a signal presses together"
-  extends DryContact;
+  extends DryContact(slip(stateSelect = StateSelect.avoid));
   parameter Units.Torque tau_static = 120 "Torque that it holds when fully engaged";
   parameter Units.Torque tau_kinetic = 100 "Torque while it slips fully engaged";
   Signals.RealInput engagement(unit = "1") "From 0 (released) to 1 (fully engaged); limited to that range";

@@ -1,6 +1,6 @@
 within Sheave.Rotational;
 model Freewheel "A one-way clutch: flange_a drives flange_b forwards, and flange_b may overrun"
-  extends Interfaces.SpeedCoupling;
+  extends Interfaces.SpeedCoupling(w_rel(stateSelect = StateSelect.avoid));
   Boolean locked "Whether the shafts turn together";
 initial equation
   pre(locked) = w_rel <= 0;

@@ -80,7 +80,7 @@ package RacksAndPulleys "RackAndPinion, BeltPulley, BeltSpan and Tensioner again
     Rotational.Fixed frame;
   equation
     connect(frame.flange, pulley.S);
-    assert(pulley.locked and abs(heavy.s) < 1e-12, "at rest");
+    assert(pulley.locked and abs(heavy.s) < 1e-9, "at rest");
     assert(abs(pulley.slip_margin - (1 - 40/(80*tanh(0.2*pi)))) < 1e-3, "margin to slip");
     annotation(experiment(StopTime = 1, Tolerance = 1e-8));
   end WeightsRestOnAFixedDrum;
@@ -115,6 +115,14 @@ package RacksAndPulleys "RackAndPinion, BeltPulley, BeltSpan and Tensioner again
     assert(abs(drum.T_B - drum.F_centrifugal - (100 - drum.F_centrifugal)*exp(0.2*pi)) < 0.01, "capstan law");
     annotation(experiment(StopTime = 15, Tolerance = 1e-8));
   end CentrifugalForceSaturates;
+
+  model ImposedSlipReverses "With both speeds imposed, modal friction changes sides as the slip passes zero"
+    extends Hauled(haul(v_ref = time - 1), drum(friction_model = FrictionModel.Modal));
+  equation
+    assert(time > 0.99 or abs(drum.T_B - 100*exp(-0.42*pi)) < 0.01, "paid out");
+    assert(time < 1.01 or abs(drum.T_B - 100*exp(0.42*pi)) < 0.01, "hauled in");
+    annotation(experiment(StopTime = 2, Tolerance = 1e-8));
+  end ImposedSlipReverses;
 
   model PulleyBreaks "The hauled end needs 481 N"
     // expect: status 3
