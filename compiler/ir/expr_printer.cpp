@@ -375,7 +375,7 @@ void ExprPrinter::write_closure(const Expr* expr) {
   out_ += "function " + name + "(";
   for (std::size_t i = 0; i < expr->count; i += 2) {
     const Local* input = expr->function->inputs[static_cast<std::size_t>(expr->operand(i)->integer)].local;
-    out_ += (i > 0 ? ", " : "") + input->name.str() + " = ";
+    out_ += (i > 0 ? ", " : "") + local_name(input) + " = ";
     write(expr->operand(i + 1));
   }
   out_ += ')';
