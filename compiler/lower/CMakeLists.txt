@@ -1,0 +1,1 @@
+sheave_library(lower sheave_symbolic)

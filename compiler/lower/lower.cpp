@@ -1,0 +1,53 @@
+#include "compiler/lower/lower.h"
+
+#include <utility>
+
+#include "compiler/lower/statements.h"
+#include "compiler/lower/when_rules.h"
+
+namespace sheave::lower {
+namespace {
+
+void lower_variables(ir::Model& model, ir::Builder& builder, Calls& calls) {
+  for (ir::Variable& variable : model.variables) {
+    variable.binding = calls.lower(variable.binding);
+    variable.start = calls.lower(variable.start);
+    ir::Attributes attributes = *variable.attributes;
+    bool changed = false;
+    for (const ir::Expr** value : {&attributes.min, &attributes.max, &attributes.nominal}) {
+      const ir::Expr* written = std::exchange(*value, calls.lower(*value));
+      changed |= written != *value;
+    }
+    if (changed) variable.attributes = builder.arena().make<ir::Attributes>(attributes);
+  }
+}
+
+void lower_section(const ir::Section& section, Phase phase, ir::Builder& builder, Calls& calls, Dae& dae,
+                   Diagnostics& diagnostics) {
+  std::vector<Equation>& equations = phase == Phase::Initial ? dae.initial_equations : dae.equations;
+  equations.reserve(equations.size() + section.equations.size());
+  for (const ir::Equation& equation : section.equations) {
+    equations.push_back({calls.lower(equation.left), calls.lower(equation.right), equation.origin});
+  }
+  for (const ir::Clause& clause : section.clauses) {
+    diagnostics.attempt([&] { lower_clause(clause, phase, builder, calls, dae); });
+  }
+  for (const ir::Algorithm& algorithm : section.algorithms) {
+    diagnostics.attempt([&] { lower_algorithm(algorithm, phase, builder, calls, dae); });
+  }
+}
+
+}  // namespace
+
+Dae lower(ir::Model model, ir::Builder& builder, symbolic::Differentiator& differentiator, Diagnostics& diagnostics) {
+  apply_when_rules(model, diagnostics);
+  Dae dae{std::move(model)};
+  Calls calls(builder, differentiator);
+  lower_variables(dae.model, builder, calls);
+  lower_section(std::exchange(dae.model.initial, {}), Phase::Initial, builder, calls, dae, diagnostics);
+  lower_section(std::exchange(dae.model.equations, {}), Phase::Running, builder, calls, dae, diagnostics);
+  diagnostics.stop_if_failed();
+  return dae;
+}
+
+}  // namespace sheave::lower

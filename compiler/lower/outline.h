@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/ir/expand.h"
+
+namespace sheave::lower {
+
+/// A call statement that does what these statements of a model's algorithm do, by a new function. It generates no
+/// events. `iterators` are the values of those of the loops around them.
+ir::Statement outline(ir::Builder& builder, const ir::Statements& body, const ir::Substitution& iterators);
+
+}  // namespace sheave::lower

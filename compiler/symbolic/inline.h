@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/ir/builder.h"
+
+namespace sheave::symbolic {
+
+/// Replaces calls by what their functions compute, so that the equations show what is linear and what is zero.
+///
+/// It inlines the functions that ask for it (specification 12.9), and small ones without loops that have no
+/// `derivative` or `inverse` annotation. A call stays if it is recursive or impure, if a size or a loop's range is
+/// unknown, if an assertion would be lost, or if the result would be too large.
+class Inliner {
+ public:
+  explicit Inliner(ir::Builder& builder) : builder_(builder) {}
+
+  /// The expression with its calls inlined.
+  const ir::Expr* rewrite(const ir::Expr* expr);
+  /// The outputs of a Call whose arguments are already rewritten, or nothing if it stays a call.
+  ir::Exprs outputs(const ir::Expr* call);
+
+ private:
+  class Body;
+  enum class Verdict : std::uint8_t { Inline, Leave, InProgress };
+  template <class Value>
+  using ByStructure = std::unordered_map<const ir::Expr*, Value, ir::ExprHash, ir::ExprSame>;
+
+  Verdict& verdict(const ir::Function& function);
+  /// How many nodes a walk of the expression visits.
+  std::size_t weight(const ir::Expr* expr);
+  std::size_t heaviest_part(const ir::Expr* expr);
+
+  ir::Builder& builder_;
+  std::unordered_map<const ir::Function*, Verdict> verdicts_;
+  ByStructure<const ir::Expr*> with_new_arguments_;
+  ByStructure<std::vector<const ir::Expr*>> outputs_;
+  std::unordered_map<const ir::Expr*, std::size_t> weights_;
+};
+
+}  // namespace sheave::symbolic
