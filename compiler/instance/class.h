@@ -16,7 +16,7 @@ struct Layer;
 struct Layout;
 
 /// Where a piece of text is read: in the text of the class `lexical`, as part of `instance`, which is of that class or
-/// of one derived from it. Both are null for the top level.
+/// of one derived from it. See also Tree::top_level().
 struct Scope {
   Instance* instance = nullptr;
   Class* lexical = nullptr;

@@ -138,7 +138,6 @@ class Instance {
 
  private:
   friend class Builder;
-  friend class Tree;
 
   Instance* parent_ = nullptr;
   Class* type_ = nullptr;

@@ -20,8 +20,8 @@ struct Found {
   explicit operator bool() const { return component != nullptr || type != nullptr; }
 };
 
-/// The first identifier of a name; of a global name with `Scope{}`. Empty if there is none. Throws if it is ambiguous,
-/// or a component of an enclosing class that is not constant. `Integer` and `String` are found, as classes.
+/// The first identifier of a name; of a global name with Tree::top_level(). Empty if there is none. Throws if it is
+/// ambiguous, or a component of an enclosing class that is not constant. `Integer` and `String` are found, as classes.
 Found lookup(Scope scope, Symbol name, Place place);
 
 /// The identifier after a dot. `from` is a class or a scalar component: for `a[i].b`, pass `Found{&element}`. `scope`

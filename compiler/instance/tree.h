@@ -40,6 +40,8 @@ class Tree {
 
   /// The class of that full name, whatever its protection. Throws Code::Usage if there is none.
   Class& find_class(std::span<const Symbol> full_name);
+  /// The scope of the top-level classes, where global names start.
+  Scope top_level() const;
   /// Real, Integer, Boolean, String, StateSelect, AssertionLevel, ExternalObject or Clock.
   Class& predefined(std::string_view name);
 

@@ -1,0 +1,69 @@
+// What the files of this stage share in one compilation.
+#pragma once
+
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/instance/tree.h"
+#include "compiler/support/arena.h"
+
+namespace sheave::instance {
+
+struct Modifier;
+
+/// A constraining type (specification 7.3.2): a name to look up, or a replaceable long class itself.
+struct Constraint {
+  const syntax::Name* name = nullptr;
+  Scope scope;
+  Class* type = nullptr;
+  Place place;
+  bool written = false;  ///< With `constrainedby`.
+};
+
+/// A class and its constraining types, from the original declaration's to the last one's.
+struct ConstrainedClass {
+  Class* type;
+  std::vector<Constraint> constraints;
+};
+
+struct Context {
+  Tree& tree;
+  syntax::Library& library;
+  Diagnostics& diagnostics;
+  Evaluator& evaluator;
+  Arena arena;
+
+  std::unordered_map<Symbol, Class*> predefined;
+  std::unordered_map<Symbol, Class*> top_level;  ///< Null for a name that no library has.
+  std::unordered_map<const syntax::Modification*, const Modifier*> modifiers;
+  /// Checking a class when it is made would look up names while their scope is half expanded.
+  std::vector<ConstrainedClass> unchecked;
+  std::set<std::pair<const Class*, const Class*>> subtypes;
+
+  Scope top;  ///< In an empty class without a name.
+  Instance* model = nullptr;
+  std::size_t instances = 0;
+  int expanding = 0;
+  bool has_copies = false;  ///< Whether an expandable connector was augmented.
+};
+
+/// `; did you mean 'x'?`, or nothing.
+std::string suggestion(Symbol name, const std::vector<std::string>& candidates);
+
+/// Undoes a mark of work in progress if the work throws, so that a second attempt meets the same error.
+template <class T>
+class Rollback {
+ public:
+  Rollback(T& target, T meanwhile) : target_(target), final_(std::exchange(target, meanwhile)) {}
+  Rollback(const Rollback&) = delete;
+  Rollback& operator=(const Rollback&) = delete;
+  ~Rollback() { target_ = final_; }
+  void commit(T value) { final_ = value; }
+
+ private:
+  T& target_;
+  T final_;
+};
+
+}  // namespace sheave::instance

@@ -1,0 +1,157 @@
+#include "compiler/instance/tree.h"
+
+#include "compiler/instance/builder.h"
+#include "compiler/instance/inner_outer.h"
+#include "compiler/instance/names.h"
+#include "compiler/instance/overrides.h"
+#include "compiler/instance/predefined.h"
+#include "compiler/instance/redeclaration.h"
+#include "compiler/instance/restrictions.h"
+#include "compiler/syntax/library.h"
+
+namespace sheave::instance {
+namespace {
+
+/// Makes and checks all that is inside the model. Each step reports its errors, and says whether there were none.
+class Completion {
+ public:
+  explicit Completion(Context& context) : context_(context) {}
+
+  void complete_model(Instance& model) {
+    complete_scalar(model);
+    // Automatic inner components, which may call for more.
+    const Contents& held = Builder::contents(model);
+    for (std::size_t i = 0; held.additions != nullptr && i < held.additions->components.size(); ++i) {
+      context_.diagnostics.attempt([&] { complete_component(*held.additions->components[i]); });
+    }
+    context_.diagnostics.attempt([&] { check_constraints(context_); });
+  }
+
+ private:
+  bool complete_scalar(Instance& instance) {
+    if (!context_.diagnostics.attempt([&] { check_classes(instance); })) return false;
+    bool sound = true;
+    for (const std::uint32_t position : instance.type().layout().table->components) {
+      sound &= context_.diagnostics.attempt([&] { complete_component(Builder::component_at(instance, position)); });
+    }
+    if (sound && instance.type().is_connector()) check_connector(instance);
+    return sound;
+  }
+
+  /// A class that is modified, redeclared or constrained is checked even if nothing uses it.
+  void check_classes(Instance& instance) {
+    const std::vector<Member*>& members = instance.type().layout().table->members;
+    if (members.size() == instance.type().layout().table->components.size()) return;
+    for (std::uint32_t position = 0; position < members.size(); ++position) {
+      const Member& member = *members[position];
+      if (member.is_component() || member.declaration.element == nullptr) continue;
+      if (member.declaration.element->constraint != nullptr || !layers_of(instance, member).empty()) {
+        Builder::class_at(instance, position).layout();
+      }
+    }
+    check_constraints(context_);
+  }
+
+  void complete_component(Instance& component) {
+    if (!component.is_present()) return;
+    if (component.is_outer()) check_inner(component);
+    if (component.is_outer() && !component.is_inner()) return;
+    check_instantiable(component);
+    if (component.is_leaf()) {
+      component.size();
+      if (component.type().is_connector()) check_connector(component);
+    } else if (component.rank() == 0) {
+      if (!complete_scalar(component)) throw Reported();
+    } else {
+      for (Instance& element : component.elements()) {
+        if (!complete_scalar(element)) throw Reported();
+      }
+    }
+  }
+
+  static void check_instantiable(Instance& component) {
+    Class& type = component.type();
+    if (type.is_partial() && component.size() > 0) {
+      const bool replaceable = component.declaration()->replaceable || type.definition().replaceable;
+      throw Error(Code::Partial, component.place(), "'{}' is of the partial class '{}', which can only be extended{}",
+                  component.path(), type.original().full_name(), replaceable ? "; redeclare it" : "");
+    }
+    if (type.enumeration() != nullptr && type.enumeration()->definition().body().open_enumeration) {
+      throw Error(Code::Partial, component.place(), "the literals of '{}' are not given; redeclare its type",
+                  component.path());
+    }
+    if (type.primitive() == Primitive::Clock) {
+      throw Error(Code::Unsupported, component.place(), "clocks and clocked equations are not supported");
+    }
+  }
+
+  Context& context_;
+};
+
+Error no_such_class(std::span<const Symbol> name, std::size_t missing, const std::vector<std::string>& candidates) {
+  std::string holder;
+  for (const Symbol part : name.first(missing)) holder += (holder.empty() ? "" : ".") + part.str();
+  return {Code::Usage,
+          {},
+          "there is no class '{}' in {}{}",
+          name[missing].str(),
+          holder.empty() ? "the sources or on the library path" : "'" + holder + "'",
+          suggestion(name[missing], candidates)};
+}
+
+}  // namespace
+
+Tree::Tree(syntax::Library& library, Diagnostics& diagnostics, Evaluator& evaluator)
+    : context_(new Context{*this, library, diagnostics, evaluator}) {
+  add_predefined(*context_);
+}
+
+Scope Tree::top_level() const { return context_->top; }
+
+Tree::~Tree() = default;
+
+Class& Tree::find_class(std::span<const Symbol> full_name) {
+  Class* type = instance::top_level(*context_, full_name.front());
+  if (type == nullptr) {
+    std::vector<std::string> names;
+    for (const Symbol name : context_->library.top_level_names()) names.push_back(name.str());
+    throw no_such_class(full_name, 0, names);
+  }
+  for (std::size_t i = 1; i < full_name.size(); ++i) {
+    Class* nested = type->nested(full_name[i]);
+    if (nested == nullptr) throw no_such_class(full_name, i, element_names(*type));
+    type = nested;
+  }
+  return *type;
+}
+
+Class& Tree::predefined(std::string_view name) { return *context_->predefined.at(Symbol(name)); }
+
+Instance& Tree::instantiate(Class& model, std::span<const Override> overrides) {
+  const Place place = model.definition().place;
+  if (!model.is_model()) {
+    throw Error(Code::ClassKind, place, "'{}' is a {}; only a model or a block can be simulated", model.full_name(),
+                syntax::spelling(model.kind()));
+  }
+  if (model.is_partial())
+    throw Error(Code::Partial, place, "'{}' is partial, so it can only be extended", model.full_name());
+  if (!model.layout().dimensions.empty())
+    throw Error(Code::ClassKind, place, "'{}' is an array, so it cannot be simulated", model.full_name());
+
+  Instance& root = Builder::make_root(model, {}, true);
+  context_->model = &root;
+  std::vector<Layer> layers = override_layers(*context_, model, overrides);
+  for (Layer& layer : layers) layer.scope.instance = &root;
+  Builder::set_layers(root, layers);
+  for (const Override& override : overrides) check_override(root, override);
+
+  Completion(*context_).complete_model(root);
+  context_->diagnostics.stop_if_failed();
+  return root;
+}
+
+Instance& Tree::augment(Instance& connector, Symbol name, Instance& like, std::span<const Extent> extents) {
+  return Builder::augment(connector, name, like, extents);
+}
+
+}  // namespace sheave::instance
