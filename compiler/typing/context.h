@@ -45,7 +45,8 @@ struct Context {
   Value end = nullptr;         ///< What `end` stands for, in a subscript.
   bool events = true;          ///< Relations generate events.
   bool in_when = false;
-  bool initial = false;  ///< In an initial section, or in the value of a parameter.
+  bool initial = false;        ///< In an initial section, or in the value of a parameter.
+  bool trusts_impure = false;  ///< Inside `pure(...)`.
 
   /// Of the expression or clause being typed.
   Place place() const { return build.place; }

@@ -13,6 +13,8 @@ Value type_scalar(const Context& cx, const syntax::Expr& expr, ir::TypeKind kind
 /// empty. It does not count in a branch that is never taken.
 bool depends_on_parameters(const Error& error);
 
+/// A variable or an operator that makes the value as variable as it is, for messages.
+std::string most_variable_part(const Context& cx, Value value);
 /// Throws unless the value is a parameter expression.
 void require_parameter(const Context& cx, Value value, std::string_view subject);
 /// Notes that the value must be a discrete-time expression (specification 3.8.4).

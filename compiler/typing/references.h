@@ -20,8 +20,8 @@ Value type_field(const Context& cx, Value value, Symbol name);
 /// What a name leads to when it is one whole class or component, or one scalar of a leaf. Otherwise it is empty.
 struct Location : instance::Found {
   std::int64_t element = -1;  ///< The scalar, from 0 by rows.
+  bool conditional = false;   ///< It is a conditional component, or inside one.
 };
-/// A conditional component is found too.
 Location locate(const Context& cx, const syntax::Reference& reference);
 
 /// The class that an expression names, or null if it is not a class's name.

@@ -1,0 +1,114 @@
+#include "compiler/flatten/branches.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "compiler/ir/print.h"
+#include "compiler/typing/typer.h"
+
+namespace sheave::flatten {
+namespace {
+
+using typing::Context;
+using typing::Value;
+using Equations = std::vector<ir::Equation>;
+
+/// Reorders `others` so that each equation stands where its like does in `model`: best one with the same left side,
+/// else one that has that side on its right, else one of the same type.
+void align(const Equations& model, Equations& others) {
+  std::vector<bool> used(others.size());
+  Equations aligned(model.size());
+  for (const bool swapped : {false, true}) {
+    std::unordered_map<Value, std::vector<std::size_t>, ir::ExprHash, ir::ExprSame> by_side;
+    for (std::size_t i = others.size(); i-- > 0;) {
+      const Value side = swapped ? others[i].right : others[i].left;
+      if (!used[i] && !side->is_literal()) by_side[side].push_back(i);
+    }
+    for (std::size_t i = 0; i < model.size(); ++i) {
+      const auto found = aligned[i].left ? by_side.end() : by_side.find(model[i].left);
+      if (found == by_side.end() || found->second.empty()) continue;
+      aligned[i] = others[found->second.back()];
+      if (swapped) std::swap(aligned[i].left, aligned[i].right);
+      used[found->second.back()] = true;
+      found->second.pop_back();
+    }
+  }
+  std::unordered_map<const ir::Type*, std::size_t> next;
+  for (std::size_t i = 0; i < model.size(); ++i) {
+    if (aligned[i].left) continue;
+    std::size_t& candidate = next[model[i].left->type];
+    while (candidate < others.size() && (used[candidate] || others[candidate].left->type != model[i].left->type))
+      ++candidate;
+    if (candidate == others.size()) {
+      throw Error(Code::Unbalanced, model[i].origin.place,
+                  "another branch of this 'if' has no equation of type {} to match this one",
+                  typing::type_name(model[i].left));
+    }
+    aligned[i] = others[candidate];
+    used[candidate] = true;
+  }
+  others = std::move(aligned);
+}
+
+ir::Equation merge_equation(ir::Builder& build, const std::vector<FlatBranch>& branches, std::size_t number) {
+  const auto choose = [&](FunctionRef<Value(const ir::Equation&)> part) {
+    Value value = part(branches.back().block.equations[number]);
+    for (std::size_t i = branches.size() - 1; i-- > 0;)
+      value = build.if_else(branches[i].condition, part(branches[i].block.equations[number]), value);
+    return value;
+  };
+  const auto everywhere = [&](Value ir::Equation::* side) {
+    const Value first = branches[0].block.equations[number].*side;
+    return std::all_of(branches.begin(), branches.end(),
+                       [&](const FlatBranch& branch) { return ir::same(branch.block.equations[number].*side, first); });
+  };
+  const auto left = [](const ir::Equation& equation) { return equation.left; };
+  const auto right = [](const ir::Equation& equation) { return equation.right; };
+  const ir::Equation& first = branches[0].block.equations[number];
+  if (everywhere(&ir::Equation::left)) return {first.left, choose(right), first.origin};
+  if (everywhere(&ir::Equation::right)) return {choose(left), first.right, first.origin};
+  if (first.left->type->kind != ir::TypeKind::Real) return {choose(left), choose(right), first.origin};
+  return {build.real(0),
+          choose([&](const ir::Equation& equation) { return build.subtract(equation.left, equation.right); }),
+          first.origin};
+}
+
+}  // namespace
+
+void merge_branches(const Context& cx, std::vector<FlatBranch> branches, Block& merged) {
+  const Equations& first = branches[0].block.equations;
+  ir::Statement actions{ir::StatementKind::If, cx.place()};
+  bool acts = false;
+  for (FlatBranch& branch : branches) {
+    Equations& equations = branch.block.equations;
+    if (cx.in_when) require_same_variables(cx, first, equations);
+    if (equations.size() != first.size()) {
+      throw Error(Code::Unbalanced, cx.place(),
+                  "the branches of this 'if' have {} and {} equations; unless its conditions are known at compile time "
+                  "they need equally many, and a missing 'else' has none",
+                  first.size(), equations.size());
+    }
+    if (&equations != &first) align(first, equations);
+    acts = acts || !branch.block.actions.empty();
+    actions.branches.push_back({branch.condition, std::move(branch.block.actions)});
+  }
+  for (std::size_t i = 0; i < first.size(); ++i) merged.equations.push_back(merge_equation(cx.build, branches, i));
+  if (acts) merged.actions.push_back(std::move(actions));
+}
+
+void require_same_variables(const Context& cx, const Equations& a, const Equations& b) {
+  for (const auto& [some, others] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    std::unordered_set<Value> variables;
+    for (const ir::Equation& equation : *others) variables.insert(equation.left);
+    for (const ir::Equation& equation : *some) {
+      if (variables.contains(equation.left)) continue;
+      throw Error(
+          Code::When, equation.origin.place,
+          "'{}' has an equation in this branch but not in another; in a when-equation all must have the same variables",
+          ir::to_string(equation.left, cx.typer.model));
+    }
+  }
+}
+
+}  // namespace sheave::flatten

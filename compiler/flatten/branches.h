@@ -1,0 +1,27 @@
+// If-equations whose conditions vary become equations between if-expressions (specification 8.3.4).
+#pragma once
+
+#include "compiler/typing/context.h"
+
+namespace sheave::flatten {
+
+/// What some equations give.
+struct Block {
+  std::vector<ir::Equation> equations;
+  ir::Statements actions;  ///< Assertions, calls and when-clauses.
+};
+
+struct FlatBranch {
+  typing::Value condition;  ///< Null for the last.
+  Block block;
+};
+
+/// Appends what the branches have together. Throws unless they have equally many equations, which inside a when-clause
+/// must be for the same variables.
+void merge_branches(const typing::Context& cx, std::vector<FlatBranch> branches, Block& merged);
+
+/// Throws unless two lists of a when-clause's equations have the same variables on the left (specification 8.3.5.2).
+void require_same_variables(const typing::Context& cx, const std::vector<ir::Equation>& a,
+                            const std::vector<ir::Equation>& b);
+
+}  // namespace sheave::flatten

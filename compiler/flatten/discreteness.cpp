@@ -1,0 +1,65 @@
+#include "compiler/flatten/discreteness.h"
+
+#include "compiler/ir/print.h"
+#include "compiler/typing/statements.h"
+
+namespace sheave::flatten {
+namespace {
+
+using ir::Op;
+using typing::Value;
+
+std::vector<bool> assigned_in_when(const ir::Model& model) {
+  std::vector<bool> assigned(model.variables.size());
+  const auto mark = [&](Value variable, bool in_when) {
+    assigned[variable->variable] = assigned[variable->variable] || in_when;
+  };
+  for (const ir::Algorithm& algorithm : model.equations.algorithms)
+    typing::for_each_assigned_variable(algorithm.body, mark);
+  for (const ir::Clause& clause : model.equations.clauses) {
+    if (clause.statement.kind == ir::StatementKind::When)
+      typing::for_each_assigned_variable(clause.statement.branches[0].body, mark, true);
+  }
+  return assigned;
+}
+
+/// A part that can change between events, or null.
+Value continuous_part(Value value, const std::vector<bool>& in_when) {
+  if (value->variability != ir::Variability::Continuous) return nullptr;
+  if (value->op == Op::Variable) return in_when[value->variable] ? nullptr : value;
+  if (value->op == Op::Time || value->op == Op::Delay) return value;
+  if (value->op == Op::Call && value->function->generate_events) return nullptr;
+  for (const Value operand : value->operands()) {
+    if (const Value part = continuous_part(operand, in_when)) return part;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void check_discreteness(typing::Typer& typer) {
+  const ir::Model& model = typer.model;
+  const std::vector<bool> in_when = assigned_in_when(model);
+  for (const typing::DiscreteUse& use : typer.discrete_uses) {
+    if (const Value part = continuous_part(use.value, in_when)) {
+      typer.diagnostics.error(Error(Code::Variability, use.place,
+                                    "{} may change only at events, but it follows '{}' between them", use.subject,
+                                    ir::to_string(part, model)));
+    }
+  }
+  for (const ir::Variable& variable : model.variables) {
+    const bool is_declared_discrete =
+        variable.variability == ir::Variability::Discrete && variable.type()->kind == ir::TypeKind::Real;
+    if (!is_declared_discrete || in_when[variable.node->variable]) continue;
+    // An input, or a variable of a connector, is assigned where it comes from.
+    instance::Instance& leaf = *typer.components.element_of(variable.node->variable).leaf;
+    if (leaf.causality() == syntax::Causality::Input || leaf.type().is_connector() ||
+        leaf.owner()->type().is_connector())
+      continue;
+    typer.diagnostics.error(Error(Code::Variability, variable.place,
+                                  "'{}' is a discrete Real, so it must be assigned in a when-clause",
+                                  ir::to_string(variable.path)));
+  }
+}
+
+}  // namespace sheave::flatten

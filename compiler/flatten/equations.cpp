@@ -1,0 +1,206 @@
+#include "compiler/flatten/equations.h"
+
+#include <unordered_set>
+
+#include "compiler/flatten/branches.h"
+#include "compiler/flatten/walk.h"
+#include "compiler/ir/print.h"
+#include "compiler/typing/arrays.h"
+#include "compiler/typing/calls.h"
+#include "compiler/typing/conversion.h"
+#include "compiler/typing/expressions.h"
+#include "compiler/typing/statements.h"
+#include "compiler/typing/typer.h"
+
+namespace sheave::flatten {
+namespace {
+
+using ir::TypeKind;
+using syntax::ClauseKind;
+using typing::Context;
+using typing::Value;
+
+void flatten_clauses(const Context& cx, syntax::Clauses clauses, Block& block);
+
+ir::Origin origin_of(const Context& cx) { return {cx.place(), cx.typer.components.path(*cx.scope.instance)}; }
+
+void equate_scalars(const Context& cx, Value left, Value right, Block& block) {
+  if (cx.in_when && (left->op != ir::Op::Variable || left->variability <= ir::Variability::Parameter)) {
+    throw Error(Code::When, cx.place(), "an equation in a when-clause must have a variable alone on its left, not '{}'",
+                ir::to_string(left, cx.typer.model));
+  }
+  const ir::Type* type = cx.typer.types.common_element(left->type, right->type);
+  if (type->kind >= TypeKind::Object || (cx.in_when && type != left->type)) {
+    throw Error(Code::Type, cx.place(), "this equation cannot be between {} and {}", typing::type_name(left),
+                typing::type_name(right));
+  }
+  if (type->kind != TypeKind::Real) {
+    for (const Value side : {left, right}) {
+      typing::require_discrete(
+          cx, side, [&] { return fmt::format("each side of an equation between {} values", ir::to_string(*type)); });
+    }
+  }
+  block.equations.push_back({typing::convert(cx, left, type), typing::convert(cx, right, type), origin_of(cx)});
+}
+
+Error mismatch(const Context& cx, Code code, Value left, Value right) {
+  return Error(code, cx.place(), "the sides of this equation are {} and {}, which differ in {}",
+               typing::type_name(left), typing::type_name(right), code == Code::Type ? "type" : "size");
+}
+
+/// The sizes that both sides have. One side may leave a size to the other.
+std::vector<std::int64_t> common_dims(const Context& cx, Value left, Value right) {
+  if (left->type->rank() != right->type->rank()) throw mismatch(cx, Code::Dimension, left, right);
+  std::vector<std::int64_t> dims;
+  for (std::size_t i = 0; i < left->type->rank(); ++i) {
+    const Value a = cx.build.size(left, i);
+    const Value b = cx.build.size(right, i);
+    if (a->is_literal() && b->is_literal() && a->integer != b->integer)
+      throw mismatch(cx, Code::Dimension, left, right);
+    dims.push_back(cx.typer.evaluation.require(b->is_literal() ? b : a, "the size of an equation")->integer);
+  }
+  return dims;
+}
+
+/// For sides whose elements have a common type.
+void equate(const Context& cx, Value left, Value right, Block& block) {
+  if (left->type->is_simple() && right->type->is_simple()) return equate_scalars(cx, left, right, block);
+  if (left->type->is_array() || right->type->is_array()) {
+    const std::vector<std::int64_t> dims = common_dims(cx, left, right);
+    left = typing::written_out(cx, left, dims);
+    right = typing::written_out(cx, right, dims);
+    for (std::size_t i = 0; i < left->count; ++i) equate(cx, left->operand(i), right->operand(i), block);
+    return;
+  }
+  for (std::size_t i = 0; i < left->type->fields.size(); ++i) {
+    const Value a = cx.build.field(left, i);
+    const Value b = cx.build.field(right, typing::field_number(right->type, left->type->fields[i].name));
+    // A record's parameters and constants have their values already.
+    if (!cx.initial && a->variability <= ir::Variability::Parameter && b->variability <= ir::Variability::Parameter)
+      continue;
+    equate(cx, a, b, block);
+  }
+}
+
+void equate_checked(const Context& cx, Value left, Value right, Block& block) {
+  if (!cx.typer.types.common_element(left->type, right->type)) throw mismatch(cx, Code::Type, left, right);
+  equate(cx, left, right, block);
+}
+
+void flatten_equality(const Context& cx, const syntax::Equality& equality, Block& block) {
+  const auto* list = equality.left->get_if<syntax::Tuple>();
+  if (!list) {
+    const Value left = typing::type_expression(cx, *equality.left);
+    return equate_checked(cx, left, typing::type_expression(cx, *equality.right), block);
+  }
+  const typing::Values outputs = typing::type_outputs(cx, *equality.right, list->elements.size());
+  for (std::size_t i = 0; i < list->elements.size(); ++i) {
+    const syntax::Expr* target = list->elements[i];
+    if (!target) continue;
+    if (target->kind != syntax::ExprKind::Reference) {
+      throw Error(Code::Misplaced, target->place, "the list on the left may hold only variables, not '{}'",
+                  syntax::to_string(*target));
+    }
+    equate_checked(cx, typing::type_expression(cx, *target), outputs[i], block);
+  }
+}
+
+void flatten_if(const Context& cx, const syntax::IfClause& clause, Block& block) {
+  const std::vector<OpenBranch> open = open_branches(cx, clause);
+  if (open.size() == 1) return flatten_clauses(cx, open[0].body, block);
+  std::vector<FlatBranch> branches;
+  bool varies = false;
+  for (const OpenBranch& branch : open) {
+    varies = varies || (branch.condition && branch.condition->variability > ir::Variability::Parameter);
+    branches.push_back({branch.condition});
+    flatten_clauses(cx, branch.body, branches.back().block);
+    for (const ir::Statement& action : branches.back().block.actions) {
+      if (action.kind != ir::StatementKind::When) continue;
+      if (varies)
+        throw Error(Code::When, action.place, "a when-equation cannot be inside an if-equation whose condition varies");
+      throw Error(Code::Unsupported, action.place,
+                  "a when-equation under a condition that is known only at initialisation");
+    }
+  }
+  merge_branches(cx, std::move(branches), block);
+}
+
+void flatten_when(const Context& cx, const syntax::WhenClause& clause, Block& block) {
+  const Context inside = typing::inside_when(cx, clause.place);
+  ir::Statement when{ir::StatementKind::When, clause.place};
+  std::vector<ir::Equation> first;
+  for (const syntax::Branch& branch : clause.branches) {
+    when.branches.push_back({typing::type_when_condition(cx, *branch.condition)});
+    Block body;
+    flatten_clauses(inside, branch.body, body);
+    if (when.branches.size() == 1) first = body.equations;
+    require_same_variables(cx, first, body.equations);
+    ir::Statements& statements = when.branches.back().body;
+    for (const ir::Equation& equation : body.equations)
+      statements.push_back({ir::StatementKind::Assign, equation.origin.place, {equation.left}, {equation.right}});
+    statements.insert(statements.end(), body.actions.begin(), body.actions.end());
+  }
+  block.actions.push_back(std::move(when));
+}
+
+void flatten_clause(const Context& cx, const syntax::Clause& clause, Block& block) {
+  const ir::Builder::At at(cx.build, clause.place);
+  if (const auto* equality = clause.get_if<syntax::Equality>()) {
+    flatten_equality(cx, *equality, block);
+  } else if (const auto* loop = clause.get_if<syntax::ForClause>()) {
+    unroll(cx, *loop, [&](const Context& iteration) { flatten_clauses(iteration, loop->body, block); });
+  } else if (const auto* choice = clause.get_if<syntax::IfClause>()) {
+    flatten_if(cx, *choice, block);
+  } else if (const auto* when = clause.get_if<syntax::WhenClause>()) {
+    flatten_when(cx, *when, block);
+  } else if (clause.kind == ClauseKind::Call && !is_graph_call(clause)) {
+    typing::type_call_clause(cx, *clause.as<syntax::CallClause>().call, block.actions);
+  }
+}
+
+void flatten_clauses(const Context& cx, syntax::Clauses clauses, Block& block) {
+  for (const syntax::Clause* clause : clauses) flatten_clause(cx, *clause, block);
+}
+
+/// An algorithm determines the whole of each array that it assigns to (specification 11.1.2).
+std::vector<ir::VariableId> outputs_of(typing::Components& components, const ir::Statements& body) {
+  std::vector<ir::VariableId> outputs;
+  std::unordered_set<instance::Instance*> seen;
+  typing::for_each_assigned_variable(body, [&](Value variable, bool) {
+    instance::Instance& leaf = *components.element_of(variable->variable).leaf;
+    if (!seen.insert(&leaf).second) return;
+    for (std::int64_t i = 0; i < leaf.size(); ++i) outputs.push_back(components.variable(leaf, i)->variable);
+  });
+  return outputs;
+}
+
+std::int64_t flatten_algorithm(const Context& cx, const syntax::Section& section, ir::Section& flat) {
+  const ir::Builder::At at(cx.build, section.place);
+  ir::Algorithm algorithm{typing::type_statements(cx, section.clauses), {}, origin_of(cx)};
+  if (algorithm.body.empty()) return 0;
+  algorithm.outputs = outputs_of(cx.typer.components, algorithm.body);
+  return std::ssize(flat.algorithms.emplace_back(std::move(algorithm)).outputs);
+}
+
+}  // namespace
+
+std::int64_t flatten_section(const Context& cx, const syntax::Section& section) {
+  ir::Section& flat = section.initial ? cx.typer.model.initial : cx.typer.model.equations;
+  std::int64_t count = 0;
+  if (section.algorithm) {
+    cx.typer.diagnostics.attempt([&] { count = flatten_algorithm(cx, section, flat); });
+    return count;
+  }
+  Block block;
+  for (const syntax::Clause* clause : section.clauses)
+    cx.typer.diagnostics.attempt([&] { flatten_clause(cx, *clause, block); });
+  flat.equations.insert(flat.equations.end(), block.equations.begin(), block.equations.end());
+  for (ir::Statement& action : block.actions) {
+    if (action.kind == ir::StatementKind::When)
+      typing::for_each_assigned_variable(action.branches[0].body, [&](Value, bool) { ++count; });
+    flat.clauses.push_back({std::move(action), origin_of(cx).instance});
+  }
+  return count + std::ssize(block.equations);
+}
+
+}  // namespace sheave::flatten

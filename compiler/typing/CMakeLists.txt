@@ -1,0 +1,1 @@
+sheave_library(typing sheave_instance sheave_external sheave_ir)

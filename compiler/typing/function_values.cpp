@@ -1,0 +1,120 @@
+#include "compiler/typing/function_values.h"
+
+#include "compiler/typing/conversion.h"
+#include "compiler/typing/declarations.h"
+#include "compiler/typing/expressions.h"
+#include "compiler/typing/references.h"
+#include "compiler/typing/typer.h"
+
+namespace sheave::typing {
+namespace {
+
+/// `bound` has a value or null for each input.
+Value closure(const Context& cx, const Callee& callee, const Values& bound, const ir::Type* type) {
+  Values operands;
+  for (std::size_t i = 0; i < bound.size(); ++i) {
+    if (bound[i]) operands.insert(operands.end(), {cx.build.integer(static_cast<std::int64_t>(i)), bound[i]});
+  }
+  return cx.build.closure(&callee, operands, type);
+}
+
+Values bound_inputs(Value closure) {
+  Values bound(closure->function->inputs.size());
+  for (std::size_t i = 0; i < closure->count; i += 2)
+    bound[static_cast<std::size_t>(closure->operand(i)->integer)] = closure->operand(i + 1);
+  return bound;
+}
+
+/// A function value that is known only at run time, as the closure of a function that takes it last and calls it.
+Value as_closure(const Context& cx, Value function) {
+  if (function->op == ir::Op::Closure) return function;
+  const Callee& signature = callee_of(function->type->function);
+  Callee& wrapper = *cx.build.arena().make<Callee>(signature);
+  wrapper.name = Symbol(signature.name.str() + ".call");
+  wrapper.stage = Callee::Stage::Defined;
+  wrapper.external.reset();
+  wrapper.derivatives.clear();
+  wrapper.inverses.clear();
+  Values arguments;
+  for (const ir::FunctionVariable& input : signature.inputs) arguments.push_back(cx.build.local(input.local));
+  const Value target = cx.build.new_local(Symbol("'function'"), function->type);
+  wrapper.inputs.push_back({target->local});
+  ir::Statement call{ir::StatementKind::Call, cx.place()};
+  for (const ir::FunctionVariable& output : signature.outputs) call.targets.push_back(cx.build.local(output.local));
+  call.operands = {cx.build.invoke(
+      target, arguments, call.targets.empty() ? cx.build.type(ir::TypeKind::Nothing) : call.targets[0]->type)};
+  wrapper.body = {call};
+  Values bound(arguments.size());
+  bound.push_back(function);
+  return closure(cx, wrapper, bound, cx.typer.types.of_function(wrapper));
+}
+
+/// Functions are called through their values without conversions.
+bool agree(const Context& cx, const ir::FunctionVariable& a, const ir::FunctionVariable& b) {
+  const Types& types = cx.typer.types;
+  return types.fit(a.local->type, b.local->type) == Fit::Yes && types.fit(b.local->type, a.local->type) == Fit::Yes;
+}
+
+}  // namespace
+
+Value function_value(const Context& cx, instance::Class& function) {
+  const Callee& callee = cx.typer.functions.definition(function, cx.place());
+  return cx.build.closure(&callee, {}, cx.typer.types.of_function(callee));
+}
+
+Value type_partial_call(const Context& cx, const syntax::PartialCall& call) {
+  std::vector<syntax::Reference::Part> parts;
+  for (const syntax::Identifier& part : call.function.parts) parts.push_back({part.name, part.place});
+  const Value named = type_reference(cx, {{{syntax::ExprKind::Reference, call.place}}, parts, call.function.global});
+  if (named->type->kind != ir::TypeKind::Function)
+    throw Error(Code::Function, call.place, "'{}' is not a function", syntax::to_string(call.function));
+  const Value function = as_closure(cx, named);
+  const Callee& callee = callee_of(function->function);
+  Values bound = bound_inputs(function);
+  for (const syntax::NamedArgument& argument : call.named) {
+    const std::size_t input = callee.input_number(argument.name);
+    if (input == bound.size() || bound[input]) {
+      throw Error(Code::Arguments, argument.place, "'{}' has no input '{}' that is still free",
+                  syntax::to_string(call.function), argument.name.str());
+    }
+    const auto subject = [&] { return fmt::format("the input '{}' of '{}'", argument.name.str(), callee.name.str()); };
+    bound[input] = convert_checked(cx, type_expression(cx, *argument.value), callee.inputs[input].local->type, subject);
+  }
+  return closure(cx, callee, bound, function->type);
+}
+
+Value convert_function(const Context& cx, Value function, const ir::Type* type) {
+  if (function->type == type && function->count == 0) return function;
+  function = as_closure(cx, function);
+  const Callee& callee = callee_of(function->function);
+  const ir::Function& wanted = *type->function;
+  const auto misfit = [&](std::string_view what, const ir::FunctionVariable& variable) {
+    return Error(Code::Type, cx.place(), "'{}' cannot stand for '{}': it lacks an {} like '{} {}' in the same position",
+                 callee.name.str(), wanted.name.str(), what, ir::to_string(*variable.local->type),
+                 variable.local->name.str());
+  };
+  for (std::size_t i = 0; i < wanted.outputs.size(); ++i) {
+    if (i >= callee.outputs.size() || !agree(cx, callee.outputs[i], wanted.outputs[i]))
+      throw misfit("output", wanted.outputs[i]);
+  }
+  Values bound = bound_inputs(function);
+  Defaults defaults(cx.without_events(), *callee.root, Missing::Refuse);
+  for (std::size_t i = 0; i < callee.input_components.size(); ++i) {
+    if (bound[i]) defaults.give(*callee.input_components[i], bound[i]);
+  }
+  std::size_t passed = 0;
+  for (std::size_t i = 0; i < bound.size(); ++i) {
+    if (bound[i]) continue;
+    if (passed == wanted.inputs.size()) {
+      bound[i] = defaults.value(*callee.input_components[i]);
+    } else if (agree(cx, callee.inputs[i], wanted.inputs[passed])) {
+      ++passed;
+    } else {
+      break;
+    }
+  }
+  if (passed < wanted.inputs.size()) throw misfit("input", wanted.inputs[passed]);
+  return closure(cx, callee, bound, type);
+}
+
+}  // namespace sheave::typing

@@ -1,0 +1,175 @@
+#include "compiler/typing/statements.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "compiler/ir/expand.h"
+#include "compiler/typing/arrays.h"
+#include "compiler/typing/assignments.h"
+#include "compiler/typing/expressions.h"
+#include "compiler/typing/iterators.h"
+#include "compiler/typing/typer.h"
+
+namespace sheave::typing {
+namespace {
+
+using ir::Statement;
+using ir::StatementKind;
+using ir::Statements;
+using ir::TypeKind;
+using syntax::ClauseKind;
+
+/// What a statement is inside.
+struct Nesting {
+  bool in_loop = false;
+  bool in_control = false;  ///< A loop or an if-statement.
+};
+
+void type_block(const Context& cx, syntax::Clauses clauses, Nesting nesting, Statements& statements);
+
+/// Whether parameters decide that the last of these branches, or the one after them, is never taken.
+bool is_never_taken(const Context& cx, const std::vector<Statement::Branch>& earlier, Value condition) {
+  const auto is = [&](Value value, bool truth) {
+    const Value known = value ? cx.typer.evaluation.attempt(value) : nullptr;
+    return known && known->equals(truth);
+  };
+  return is(condition, false) ||
+         std::any_of(earlier.begin(), earlier.end(), [&](const auto& branch) { return is(branch.condition, true); });
+}
+
+void type_if(const Context& cx, const syntax::IfClause& clause, Nesting nesting, Statements& statements) {
+  Statement statement{StatementKind::If, clause.place};
+  nesting.in_control = true;
+  for (const syntax::Branch& written : clause.branches) {
+    Statement::Branch branch;
+    try {
+      if (written.condition)
+        branch.condition = type_scalar(cx, *written.condition, TypeKind::Boolean, "the condition of 'if'");
+      type_block(cx, written.body, nesting, branch.body);
+    } catch (const Error& error) {
+      if (!depends_on_parameters(error) || !is_never_taken(cx, statement.branches, branch.condition)) throw;
+      continue;
+    }
+    statement.branches.push_back(std::move(branch));
+  }
+  if (!statement.branches.empty() && !statement.branches[0].condition) {
+    statements.insert(statements.end(), statement.branches[0].body.begin(), statement.branches[0].body.end());
+  } else if (!statement.branches.empty()) {
+    statements.push_back(std::move(statement));
+  }
+}
+
+void type_when(const Context& cx, const syntax::WhenClause& clause, Nesting nesting, Statements& statements) {
+  const Context inside = inside_when(cx, clause.place);
+  if (nesting.in_control)
+    throw Error(Code::When, clause.place, "a when-statement cannot be inside an if-statement or a loop");
+  Statement statement{StatementKind::When, clause.place};
+  for (const syntax::Branch& written : clause.branches) {
+    statement.branches.push_back({type_when_condition(cx, *written.condition)});
+    type_block(inside, written.body, nesting, statement.branches.back().body);
+  }
+  statements.push_back(std::move(statement));
+}
+
+/// The start, step and stop of a range of Integers that is written as one; otherwise nothing.
+Values integer_bounds(const Context& cx, const syntax::ForIndex& index) {
+  const auto* range = index.range ? index.range->get_if<syntax::Range>() : nullptr;
+  if (!range) return {};
+  Values bounds;
+  for (const syntax::Expr* bound : {range->start, range->step, range->stop}) {
+    bounds.push_back(bound ? type_expression(cx, *bound) : cx.build.integer(1));
+    if (!bounds.back()->type->is(TypeKind::Integer)) return {};
+    bounds.back() = settled(cx, bounds.back());
+  }
+  if (bounds[1]->equals(0)) throw Error(Code::Evaluation, range->place, "the step of a range cannot be zero");
+  return bounds;
+}
+
+bool is_empty_range(const Values& bounds) {
+  if (!std::all_of(bounds.begin(), bounds.end(), [](Value bound) { return bound->is_literal(); })) return false;
+  return bounds[1]->integer > 0 ? bounds[0]->integer > bounds[2]->integer : bounds[0]->integer < bounds[2]->integer;
+}
+
+/// A model's loop reads its range in each iteration, so the body must leave it alone.
+void require_steady_range(const syntax::ForIndex& index, Value range, const Statements& body) {
+  std::unordered_set<Value> assigned;
+  for_each_assigned_variable(body, [&](Value variable, bool) { assigned.insert(variable); });
+  if (ir::any_node(range, [&](Value node) { return assigned.contains(node); })) {
+    throw Error(Code::Unsupported, index.place, "a loop in a model that assigns to the vector that '{}' runs through",
+                index.name.str());
+  }
+}
+
+void type_for(const Context& cx, const syntax::ForClause& clause, std::size_t level, Statements& statements) {
+  if (level == clause.indices.size()) return type_block(cx, clause.body, {true, true}, statements);
+  const syntax::ForIndex& index = clause.indices[level];
+  const Value counter = cx.build.new_local(index.name, cx.build.type(TypeKind::Integer));
+  Statement loop{StatementKind::For, clause.place, {counter}, integer_bounds(cx, index), {{}}};
+  Iterator iterator{index.name, counter, cx.iterators};
+  Value range = nullptr;
+  if (loop.operands.empty()) {
+    range = type_iteration_range(cx, index, clause.body);
+    if (cx.function && (range->has_locals || range->op != ir::Op::Array)) range = store(cx, range, statements);
+    loop.operands = {cx.build.integer(1), cx.build.integer(1), size_of(cx, range, 0)};
+    iterator.value = at(cx, range, {counter});
+  }
+  try {
+    type_for(cx.with(iterator), clause, level + 1, loop.branches[0].body);
+  } catch (const Error& error) {
+    if (!depends_on_parameters(error) || !is_empty_range(loop.operands)) throw;
+    return;
+  }
+  if (range && !range->closed) require_steady_range(index, range, loop.branches[0].body);
+  statements.push_back(std::move(loop));
+}
+
+void type_while(const Context& cx, const syntax::WhileClause& clause, Statements& statements) {
+  // Relations in such a loop cannot generate events (specification 11.2.3).
+  const Context inside = cx.without_events();
+  Statement loop{StatementKind::While, clause.place};
+  loop.branches.push_back({type_scalar(inside, *clause.condition, TypeKind::Boolean, "the condition of 'while'")});
+  type_block(inside, clause.body, {true, true}, loop.branches[0].body);
+  statements.push_back(std::move(loop));
+}
+
+void type_statement(const Context& cx, const syntax::Clause& clause, Nesting nesting, Statements& statements) {
+  const ir::Builder::At at(cx.build, clause.place);
+  switch (clause.kind) {
+    case ClauseKind::Assignment:
+      return type_assignment(cx, clause.as<syntax::Assignment>(), statements);
+    case ClauseKind::Call:
+      return type_call_clause(cx, *clause.as<syntax::CallClause>().call, statements);
+    case ClauseKind::If:
+      return type_if(cx, clause.as<syntax::IfClause>(), nesting, statements);
+    case ClauseKind::When:
+      return type_when(cx, clause.as<syntax::WhenClause>(), nesting, statements);
+    case ClauseKind::For:
+      return type_for(cx, clause.as<syntax::ForClause>(), 0, statements);
+    case ClauseKind::While:
+      return type_while(cx, clause.as<syntax::WhileClause>(), statements);
+    case ClauseKind::Break:
+      if (!nesting.in_loop) throw Error(Code::Misplaced, clause.place, "'break' can be used only inside a loop");
+      return statements.push_back({StatementKind::Break, clause.place});
+    case ClauseKind::Return:
+      if (!cx.function) throw Error(Code::Misplaced, clause.place, "'return' can be used only inside a function");
+      return statements.push_back({StatementKind::Return, clause.place});
+    case ClauseKind::Equality:
+    case ClauseKind::Connect:
+      break;
+  }
+  throw Error(Code::Misplaced, clause.place, "an equation cannot be in an algorithm");
+}
+
+void type_block(const Context& cx, syntax::Clauses clauses, Nesting nesting, Statements& statements) {
+  for (const syntax::Clause* clause : clauses) type_statement(cx, *clause, nesting, statements);
+}
+
+}  // namespace
+
+Statements type_statements(const Context& cx, syntax::Clauses clauses) {
+  Statements statements;
+  type_block(cx, clauses, {}, statements);
+  return statements;
+}
+
+}  // namespace sheave::typing
