@@ -10,7 +10,7 @@ find_package(fmt REQUIRED)
 # In the order that data flows: each folder links only to folders before it.
 foreach(folder
     runtime
-    compiler/support compiler/syntax compiler/ir compiler/external compiler/instance compiler/typing compiler/flatten
+    compiler/support grammar compiler/syntax compiler/ir compiler/external compiler/instance compiler/typing compiler/flatten
     compiler/symbolic compiler/lower compiler/structure compiler/codegen compiler/driver compiler/cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -47,7 +47,7 @@ class Library {
   /// The class `name` that is stored in a file or folder of its own inside `package`'s folder, or null. Such classes
   /// are public members that are not among `package.body().elements`. Cheap for any class.
   const Class* stored_member(const Class& package, Symbol name);
-  /// The names of those classes, sorted, without loading any.
+  /// The names of those classes, without loading any.
   std::span<const Symbol> stored_member_names(const Class& package);
 
   /// The class `name` declared in `parent` itself, in its text or its folder, or null. Inheritance is not followed.

@@ -71,7 +71,7 @@ enum class ExprKind : std::uint8_t {
   Tuple,
   Index,
   Field,
-  End,    ///< `end`. A plain Expr; the parser accepts it anywhere.
+  End,    ///< `end`, somewhere between square brackets. A plain Expr.
   Colon,  ///< `:` as a subscript or a dimension. A plain Expr.
 };
 

@@ -1,0 +1,2 @@
+sheave_library(syntax sheave_support)
+target_link_libraries(sheave_syntax PRIVATE sheave_grammar)

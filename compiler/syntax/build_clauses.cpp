@@ -1,0 +1,67 @@
+#include "compiler/syntax/builder.h"
+
+namespace sheave::syntax {
+
+template <class Context>
+Clauses Builder::body(Context* node) {
+  if (!node->annotations.empty()) {
+    throw Error(Code::Syntax, place(node->annotations.front()->start),
+                "an annotation stands before the ';' of what it belongs to, or at the end of the class");
+  }
+  return context_.arena.copy(node->nodes);
+}
+
+/// `if`, `when` or `for`, as an equation or a statement.
+template <class Context>
+const Clause* Builder::control(Context* node) {
+  const Place where = place(node->start);
+  if (node->indices != nullptr) return make<ForClause>(where, for_indices(node->indices), body(node->bodies.front()));
+  std::size_t next = 0;
+  const List<Branch> branches = map(node->keywords, [&](antlr4::Token* keyword) {
+    const std::size_t i = next++;
+    return Branch{place(keyword), i < node->conditions.size() ? expression(node->conditions[i]) : nullptr,
+                  body(node->bodies[i])};
+  });
+  if (kind(node->start) == TokenKind::If) return make<IfClause>(where, branches);
+  return make<WhenClause>(where, branches);
+}
+
+const Connect* Builder::connect(Grammar::ConnectEquationContext* node) {
+  return make<Connect>(place(node->start), reference(node->left), reference(node->right));
+}
+
+const Clause* Builder::equation(Grammar::EquationContext* node) {
+  if (node->connection != nullptr) return connect(node->connection);
+  if (node->left == nullptr) return control(node);
+  const Place where = place(node->start);
+  const Expr* left = simple_expression(node->left);
+  if (node->right != nullptr) return make<Equality>(where, left, expression(node->right));
+  if (left->kind == ExprKind::Call && kind(node->start) != TokenKind::Der)
+    return make<CallClause>(where, &left->as<Call>());
+  const auto* relation = left->get_if<Binary>();
+  if (relation != nullptr && relation->op == Operator::Equal) {
+    throw Error(Code::Syntax, relation->op_place, "an equation is written with '=', not '=='");
+  }
+  throw Error(Code::Syntax, where, "this equation is missing its '=' and its other side");
+}
+
+const Clause* Builder::statement(Grammar::StatementContext* node) {
+  const Place where = place(node->start);
+  if (node->value != nullptr) return make<Assignment>(where, reference(node->target), expression(node->value));
+  if (node->target != nullptr) return make<CallClause>(where, call(reference(node->target), node->arguments));
+  if (node->targets != nullptr) {
+    return make<Assignment>(where, tuple(node->targets), call(reference(node->function), node->arguments));
+  }
+  switch (kind(node->start)) {
+    case TokenKind::Break:
+      return context_.arena.make<Clause>(Node<ClauseKind>{ClauseKind::Break, where});
+    case TokenKind::Return:
+      return context_.arena.make<Clause>(Node<ClauseKind>{ClauseKind::Return, where});
+    case TokenKind::While:
+      return make<WhileClause>(where, expression(node->conditions.front()), body(node->bodies.front()));
+    default:
+      return control(node);
+  }
+}
+
+}  // namespace sheave::syntax

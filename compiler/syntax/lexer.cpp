@@ -1,0 +1,312 @@
+#include "compiler/syntax/lexer.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "compiler/syntax/characters.h"
+
+namespace sheave::syntax {
+namespace {
+
+using enum TokenKind;
+
+constexpr std::string_view kSpellings[] = {
+    "",
+#define TOKEN(kind, spelling) spelling,
+#include "compiler/syntax/tokens.def"
+#undef TOKEN
+};
+constexpr auto kFirstKeyword = static_cast<std::size_t>(Algorithm);
+constexpr auto kLastKeyword = static_cast<std::size_t>(Within);
+
+/// The annotations that bear on translation or simulation (specification 12.7, 12.9 and 18).
+constexpr std::string_view kMeaningful[] = {"experiment",
+                                            "Evaluate",
+                                            "HideResult",
+                                            "Inline",
+                                            "LateInline",
+                                            "InlineAfterIndexReduction",
+                                            "GenerateEvents",
+                                            "smoothOrder",
+                                            "derivative",
+                                            "inverse",
+                                            "Include",
+                                            "IncludeDirectory",
+                                            "Library",
+                                            "LibraryDirectory",
+                                            "SourceDirectory",
+                                            "defaultComponentPrefixes",
+                                            "missingInnerMessage",
+                                            "unassignedMessage",
+                                            "absoluteValue",
+                                            "obsolete",
+                                            "singleInstance",
+                                            "mustBeConnected",
+                                            "mayOnlyConnectOnce",
+                                            "version",
+                                            "uses",
+                                            "__ModelicaAssociation_Impure"};
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
+
+/// For each small letter, the first keyword that starts with it or a later one.
+constexpr auto kKeywordsFrom = [] {
+  std::array<std::size_t, 27> from{};
+  std::size_t kind = kFirstKeyword;
+  for (int letter = 0; letter < 27; ++letter) {
+    while (kind <= kLastKeyword && kSpellings[kind].front() - 'a' < letter) ++kind;
+    from[letter] = kind;
+  }
+  return from;
+}();
+
+std::string_view word_at(const char* start) {
+  const char* end = start;
+  while (is_letter(*end) || is_digit(*end)) ++end;
+  return {start, end};
+}
+
+TokenKind classify(std::string_view word) {
+  const int letter = word.front() - 'a';
+  if (letter < 0) return Ident;
+  for (std::size_t kind = kKeywordsFrom[letter]; kind < kKeywordsFrom[letter + 1]; ++kind) {
+    if (kSpellings[kind] == word) return static_cast<TokenKind>(kind);
+  }
+  return Ident;
+}
+
+/// Cuts text into tokens. It relies on the null character that follows a std::string.
+class Scanner {
+ public:
+  explicit Scanner(const SourceFile& file)
+      : file_(file), begin_(file.text.data()), end_(begin_ + file.text.size()), at_(begin_) {}
+
+  Token next() {
+    skip_space();
+    const char* start = at_;
+    const TokenKind kind = scan();
+    return {kind, offset(start), static_cast<std::uint32_t>(at_ - start)};
+  }
+
+  /// Passes quickly over numbers, names and operators, up to something that may delimit an annotation's entry.
+  Token next_delimiter() {
+    at_ += std::strcspn(at_, "()[]{},;\"'/");
+    return next();
+  }
+
+ private:
+  std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - begin_); }
+  Place place(const char* at) const { return {file_.start.offset + offset(at)}; }
+
+  static const char* find(char c, const char* from, const char* to) {
+    const void* found = std::memchr(from, c, static_cast<std::size_t>(to - from));
+    return found != nullptr ? static_cast<const char*>(found) : to;
+  }
+
+  void skip_space() {
+    for (;;) {
+      while (*at_ == ' ' || (*at_ >= '\t' && *at_ <= '\r')) ++at_;
+      if (*at_ != '/') return;
+      if (at_[1] == '/') {
+        at_ = find('\n', at_, end_);
+      } else if (at_[1] == '*') {
+        const std::size_t close = file_.text.find("*/", offset(at_) + 2);
+        if (close == std::string::npos)
+          throw Error(Code::Syntax, place(at_), "this comment is missing its closing '*/'");
+        at_ = begin_ + close + 2;
+      } else {
+        return;
+      }
+    }
+  }
+
+  bool accept(char c) {
+    if (*at_ != c) return false;
+    ++at_;
+    return true;
+  }
+
+  TokenKind scan() {
+    const char* start = at_;
+    if (is_letter(*at_)) {
+      const std::string_view word = word_at(at_);
+      at_ += word.size();
+      return classify(word);
+    }
+    if (is_digit(*at_) || (*at_ == '.' && is_digit(at_[1]))) return number();
+    if (at_ == end_) return EndOfText;
+    // clang-format off
+    switch (*at_++) {
+      case '(': return LeftParen;
+      case ')': return RightParen;
+      case '[': return LeftBracket;
+      case ']': return RightBracket;
+      case '{': return LeftBrace;
+      case '}': return RightBrace;
+      case ',': return Comma;
+      case ';': return Semicolon;
+      case '+': return Plus;
+      case '-': return Minus;
+      case '*': return Star;
+      case '/': return Slash;
+      case '^': return Caret;
+      case ':': return accept('=') ? Assign : Colon;
+      case '=': return accept('=') ? EqualEqual : Equals;
+      case '>': return accept('=') ? GreaterEqual : Greater;
+      case '<': return accept('=') ? LessEqual : accept('>') ? NotEqual : Less;
+      case '.': return after_dot();
+      case '"': return string(start);
+      case '\'': return quoted_identifier(start);
+      default: throw stray_character(file_, offset(start));
+    }
+    // clang-format on
+  }
+
+  TokenKind after_dot() {
+    for (const TokenKind kind : {DotPlus, DotMinus, DotStar, DotSlash, DotCaret}) {
+      if (accept(spelling(kind)[1])) return kind;
+    }
+    return Dot;
+  }
+
+  TokenKind number() {
+    while (is_digit(*at_)) ++at_;
+    if (accept('.')) {
+      while (is_digit(*at_)) ++at_;
+    }
+    if (*at_ == 'e' || *at_ == 'E') {
+      const char* digits = at_ + (at_[1] == '+' || at_[1] == '-' ? 2 : 1);
+      while (is_digit(*digits)) at_ = ++digits;
+    }
+    return Number;
+  }
+
+  /// Moves past the first `quote` that no backslash escapes. False if there is none.
+  bool close(char quote) {
+    for (;;) {
+      const char* found = find(quote, at_, end_);
+      if (found == end_) return false;
+      const char* backslashes = found;
+      while (backslashes[-1] == '\\') --backslashes;
+      at_ = found + 1;
+      if ((found - backslashes) % 2 == 0) return true;
+    }
+  }
+
+  TokenKind string(const char* start) {
+    if (!close('"')) throw unclosed_string(start);
+    // A name directly after a string of several lines shows that the quote was meant to open the next string.
+    if (is_letter(*at_) && find('\n', start, at_) != at_ && classify(word_at(at_)) == Ident)
+      throw unclosed_string(start);
+    return String;
+  }
+
+  Error unclosed_string(const char* start) const {
+    const std::string_view line(start, find('\n', start, end_));
+    for (const std::string_view curly : {"\xE2\x80\x9D", "\xE2\x80\x9C"}) {
+      const std::size_t found = line.find(curly);
+      if (found != std::string_view::npos) return stray_character(file_, offset(start + found));
+    }
+    return {Code::Syntax, place(start), "this string is missing its closing '\"'"};
+  }
+
+  TokenKind quoted_identifier(const char* start) {
+    if (close('\'') && find('\n', start, at_) == at_) return Ident;
+    throw Error(Code::Syntax, place(start), "this quoted name is missing its closing quote; a derivative is 'der(x)'");
+  }
+
+  const SourceFile& file_;
+  const char* begin_;
+  const char* end_;
+  const char* at_;
+};
+
+/// Collects tokens, drops annotations' entries, and derives the tokens that depend on their surroundings.
+class Lexer {
+ public:
+  Lexer(const SourceFile& file, KeptAnnotations kept) : file_(file), kept_(kept), scanner_(file) {}
+
+  std::vector<Token> run() {
+    do {
+      add(scanner_.next());
+      if (opens_annotation()) annotation_entries();
+    } while (tokens_.back().kind != EndOfText);
+    return std::move(tokens_);
+  }
+
+ private:
+  void add(Token token) {
+    if (token.kind == LeftBracket) ++brackets_;
+    if (token.kind == RightBracket && brackets_ > 0) --brackets_;
+    if (token.kind == End && brackets_ > 0) token.kind = LastIndex;
+    if ((token.kind == Equation || token.kind == Algorithm) && !tokens_.empty() && tokens_.back().kind == Initial) {
+      tokens_.back().kind = InitialSection;
+    }
+    tokens_.push_back(token);
+  }
+
+  bool opens_annotation() const {
+    return tokens_.back().kind == LeftParen && tokens_.size() > 1 && tokens_.end()[-2].kind == Annotation &&
+           kept_ != KeptAnnotations::All;
+  }
+
+  bool keeps(std::string_view entry) const {
+    if (entry == "Documentation") return kept_ == KeptAnnotations::WithDocumentation;
+    return std::find(std::begin(kMeaningful), std::end(kMeaningful), entry) != std::end(kMeaningful);
+  }
+
+  /// Reads up to the annotation's closing parenthesis.
+  void annotation_entries() {
+    const Token open = tokens_.back();
+    const std::size_t empty = tokens_.size();
+    Token separator = open;
+    do {
+      const Token first = scanner_.next();
+      const bool keep = keeps(first.text(file_));
+      if (keep && tokens_.size() > empty) add(separator);
+      separator = entry(open, first, keep);
+    } while (separator.kind == Comma);
+    add(separator);
+  }
+
+  /// Reads one entry, and returns the ',' or ')' after it. Of an entry that is dropped only the brackets are checked.
+  Token entry(Token annotation, Token token, bool keep) {
+    open_.assign(1, annotation);
+    for (;; token = keep ? scanner_.next() : scanner_.next_delimiter()) {
+      const Token inner = open_.back();
+      const auto closer = static_cast<TokenKind>(static_cast<int>(inner.kind) + 1);
+      if (open_.size() == 1 && (token.kind == Comma || token.kind == closer)) return token;
+      if (token.kind == LeftParen || token.kind == LeftBracket || token.kind == LeftBrace) {
+        open_.push_back(token);
+      } else if (token.kind == closer) {
+        open_.pop_back();
+      } else if (token.kind == RightParen || token.kind == RightBracket || token.kind == RightBrace ||
+                 token.kind == EndOfText || (token.kind == Semicolon && inner.kind != LeftBracket)) {
+        throw Error(Code::Syntax, token.place(file_), "missing '{}' in this annotation", spelling(closer))
+            .note(inner.place(file_), fmt::format("to close this '{}'", spelling(inner.kind)));
+      }
+      if (keep) add(token);
+    }
+  }
+
+  const SourceFile& file_;
+  KeptAnnotations kept_;
+  Scanner scanner_;
+  std::vector<Token> tokens_;
+  std::vector<Token> open_;
+  int brackets_ = 0;
+};
+
+}  // namespace
+
+std::vector<Token> tokenize(const SourceFile& file, KeptAnnotations kept) { return Lexer(file, kept).run(); }
+
+std::string_view spelling(TokenKind kind) { return kSpellings[static_cast<std::size_t>(kind)]; }
+
+bool is_keyword(TokenKind kind) { return kind >= Algorithm && kind <= Within; }
+
+std::vector<std::string> keywords() { return {kSpellings + kFirstKeyword, kSpellings + kLastKeyword + 1}; }
+
+}  // namespace sheave::syntax

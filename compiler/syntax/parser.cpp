@@ -1,0 +1,262 @@
+#include "compiler/syntax/parser.h"
+
+#include "compiler/support/stopwatch.h"
+#include "compiler/syntax/builder.h"
+#include "compiler/syntax/mismatch.h"
+
+namespace sheave::syntax {
+namespace {
+
+#define TOKEN(kind, spelling) static_assert(static_cast<int>(TokenKind::kind) == Grammar::kind);
+#include "compiler/syntax/tokens.def"
+#undef TOKEN
+
+using Tokens = std::span<const Token>;
+using Context = antlr4::ParserRuleContext;
+
+int bracket_change(TokenKind kind) {
+  if (kind < TokenKind::LeftParen || kind > TokenKind::RightBrace) return 0;
+  return kind == TokenKind::LeftParen || kind == TokenKind::LeftBracket || kind == TokenKind::LeftBrace ? 1 : -1;
+}
+
+/// Whether `token` is the name in the header of a class. `function f(...)` without 'extends' is an argument.
+bool names_class(const Token* token, const Token* first) {
+  using enum TokenKind;
+  if (token->kind != Ident || token == first) return false;
+  const bool extends = token[-1].kind == Extends && token - 1 != first;
+  const TokenKind keyword = token[extends ? -2 : -1].kind;
+  if (keyword == Function) return extends || (token[1].kind != LeftParen && token[1].kind != Dot);
+  return keyword == Model || keyword == Package || keyword == Type || keyword == Record || keyword == Block ||
+         keyword == Connector || keyword == Class || keyword == Operator;
+}
+
+/// The token after the body of the class named by `name`, judging only by class headers and ends; null if unclear.
+const Token* skip_body(const Token* name, const Token* end) {
+  int depth = 0;
+  if (name[1].kind == TokenKind::Equals) {
+    for (const Token* token = name; token != end; ++token) {
+      depth += bracket_change(token->kind);
+      if (depth == 0 && (token->kind == TokenKind::Semicolon || token->kind == TokenKind::Constrainedby)) return token;
+    }
+    return nullptr;
+  }
+  depth = 1;
+  for (const Token* token = name + 1; token != end; ++token) {
+    if (token->kind != TokenKind::Ident) continue;
+    if (token[-1].kind == TokenKind::End) {
+      if (--depth == 0) return token + 1;
+    } else if (token[1].kind != TokenKind::Equals && names_class(token, name)) {
+      ++depth;
+    }
+  }
+  return nullptr;
+}
+
+/// The tokens that the parser reads. `tokens` is followed in memory by at least one more, which stands for their end.
+class ParserInput final : public antlr4::TokenStream {
+ public:
+  ParserInput(Tokens tokens, Bodies bodies) {
+    if (bodies == Bodies::Now) tokens_.reserve(tokens.size() + 1);
+    const Token* end = tokens.data() + tokens.size();
+    const Token* first = tokens.data();
+    int brackets = 0;
+    for (const Token* token = first; token != end;) {
+      tokens_.emplace_back(token->kind, token);
+      brackets += bracket_change(token->kind);
+      const Token* next = token + 1;
+      const bool defer = bodies == Bodies::OnFirstUse && brackets == 0 && names_class(token, first);
+      if (const Token* after = defer ? skip_body(token, end) : nullptr) {
+        tokens_.emplace_back(TokenKind::DeferredBody, next, static_cast<std::uint32_t>(after - next));
+        next = after;
+      }
+      token = next;
+    }
+    tokens_.emplace_back(TokenKind::EndOfText, end);
+  }
+
+  ParserToken* LT(ssize_t k) override {
+    if (k < 0) return at_ >= static_cast<size_t>(-k) ? &tokens_[at_ + k] : nullptr;
+    return &tokens_[std::min(at_ + k - 1, tokens_.size() - 1)];
+  }
+  size_t LA(ssize_t k) override { return LT(k)->getType(); }
+  void consume() override { ++at_; }
+  size_t index() override { return at_; }
+  void seek(size_t index) override { at_ = index; }
+  size_t size() override { return tokens_.size(); }
+  ssize_t mark() override { return 0; }
+  void release(ssize_t /*marker*/) override {}
+  // The rest serves ANTLR's own messages, which are not used.
+  antlr4::Token* get(size_t /*index*/) const override { return nullptr; }
+  antlr4::TokenSource* getTokenSource() const override { return nullptr; }
+  std::string getSourceName() const override { return {}; }
+  std::string getText() override { return {}; }
+  std::string getText(const antlr4::misc::Interval& /*interval*/) override { return {}; }
+  std::string getText(antlr4::RuleContext* /*context*/) override { return {}; }
+  std::string getText(antlr4::Token* /*start*/, antlr4::Token* /*stop*/) override { return {}; }
+
+ private:
+  std::vector<ParserToken> tokens_;
+  size_t at_ = 0;
+};
+
+/// One run of the generated parser. It is its own error strategy: it stops at the first error, unless that is only a
+/// missing semicolon.
+class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
+ public:
+  /// `owner` is the name of the class whose body is parsed, if it is not among the tokens.
+  Parse(ParseContext& context, const SourceFile& file, ParserInput& stream, const Token* owner = nullptr)
+      : Grammar(&stream), context_(context), file_(file), stream_(stream), owner_(owner), builder_(context, file) {
+    setBuildParseTree(false);
+    setErrorHandler({std::shared_ptr<void>(), static_cast<ANTLRErrorStrategy*>(this)});
+  }
+
+  /// For what a start rule returned. Throws Reported if there were errors.
+  Builder& builder() {
+    if (failed_) throw Reported{};
+    return builder_;
+  }
+
+ private:
+  void enterRule(Context* context, size_t state, size_t rule) override {
+    const bool nests = rule == RuleExpression || rule == RuleClassModification || rule == RuleComposition ||
+                       rule == RuleEquationList || rule == RuleStatementList || rule == RuleImportTail ||
+                       (rule == RuleArgumentValue && stream_.LA(1) == Function);
+    if (nests && nesting_.back() == kMostNesting) {
+      throw Error(Code::Limit, stream_.LT(1)->token().place(file_), "this is nested deeper than the limit of {} levels",
+                  kMostNesting);
+    }
+    nesting_.push_back(nesting_.back() + (nests ? 1 : 0));
+    if (region_of(rule) != Mismatch::Region::File) last_region_ = region_of(rule);
+    if (rule == RuleElement || rule == RuleEquation || rule == RuleStatement) item_ = token_of(stream_.LT(1));
+    Grammar::enterRule(context, state, rule);
+  }
+
+  void fold_element(Context* item, ElementNodes& nodes) override {
+    builder_.element(static_cast<ElementContext*>(item), nodes);
+    last_region_ = Mismatch::Region::Elements;
+    _tracker.release(item);
+  }
+  void fold_equation(Context* item, ClauseNodes& nodes) override {
+    nodes.push_back(builder_.equation(static_cast<EquationContext*>(item)));
+    _tracker.release(item);
+  }
+  void fold_statement(Context* item, ClauseNodes& nodes) override {
+    nodes.push_back(builder_.statement(static_cast<StatementContext*>(item)));
+    _tracker.release(item);
+  }
+
+  antlr4::Token* recoverInline(antlr4::Parser* /*parser*/) override {
+    const Mismatch found = mismatch();
+    if (!lacks_only_semicolon(found)) throw describe(found);
+    context_.diagnostics.attempt([&] { throw describe(found); });
+    failed_ = true;
+    return stream_.LT(1);
+  }
+  void reportError(antlr4::Parser* /*parser*/, const antlr4::RecognitionException& /*error*/) override {
+    throw describe(mismatch());
+  }
+  void reset(antlr4::Parser* /*parser*/) override {}
+  void recover(antlr4::Parser* /*parser*/, std::exception_ptr /*error*/) override {}
+  void sync(antlr4::Parser* /*parser*/) override {}
+  void reportMatch(antlr4::Parser* /*parser*/) override {}
+  bool inErrorRecoveryMode(antlr4::Parser* /*parser*/) override { return false; }
+  using Grammar::reset;
+
+  static const Token* token_of(antlr4::Token* token) { return &ParserToken::of(token).token(); }
+  static Context* parent_of(Context* context) { return static_cast<Context*>(context->parent); }
+
+  Mismatch mismatch() {
+    const Token* found = token_of(stream_.LT(1));
+    Mismatch result{file_, found, stream_.index() > 0 || owner_ != nullptr ? found - 1 : nullptr};
+    for (const ssize_t type : getExpectedTokens().toList()) {
+      result.expected.push_back(type < 0 ? TokenKind::EndOfText : static_cast<TokenKind>(type));
+    }
+    locate(result);
+    std::vector<const Token*> open;
+    for (const Token* token = result.item; token != nullptr && token != found; ++token) {
+      if (bracket_change(token->kind) > 0) open.push_back(token);
+      if (bracket_change(token->kind) < 0 && !open.empty()) open.pop_back();
+    }
+    if (!open.empty()) result.bracket = open.back();
+    return result;
+  }
+
+  /// Finds the region, the item and the block that the parser is in.
+  void locate(Mismatch& mismatch) {
+    // A list has ended when its next token starts no item; it still tells what the user was writing.
+    const bool between_items = getExpectedTokens().contains(static_cast<size_t>(End));
+    mismatch.region = between_items ? last_region_ : region_of_innermost_list();
+    if (!between_items && mismatch.region != Mismatch::Region::File) mismatch.item = item_;
+    for (Context* context = _ctx; context != nullptr && mismatch.block == nullptr; context = parent_of(context)) {
+      const size_t rule = context->getRuleIndex();
+      const Token* start = token_of(context->start);
+      const bool control = start->kind == TokenKind::If || start->kind == TokenKind::For ||
+                           start->kind == TokenKind::When || start->kind == TokenKind::While;
+      if ((rule == RuleEquation || rule == RuleStatement) && control) mismatch.block = start;
+      if (rule == RuleClassDefinition) {
+        antlr4::Token* name = static_cast<ClassDefinitionContext*>(context)->name;
+        if (name != nullptr) mismatch.block = token_of(name);
+      }
+    }
+    if (mismatch.block == nullptr) mismatch.block = owner_;
+  }
+
+  Mismatch::Region region_of_innermost_list() {
+    for (Context* context = _ctx; context != nullptr; context = parent_of(context)) {
+      const Mismatch::Region region = region_of(context->getRuleIndex());
+      if (region != Mismatch::Region::File) return region;
+    }
+    return Mismatch::Region::File;
+  }
+
+  static Mismatch::Region region_of(size_t rule) {
+    if (rule == RuleElementList) return Mismatch::Region::Elements;
+    if (rule == RuleEquationList) return Mismatch::Region::Equations;
+    return rule == RuleStatementList ? Mismatch::Region::Statements : Mismatch::Region::File;
+  }
+
+  ParseContext& context_;
+  const SourceFile& file_;
+  ParserInput& stream_;
+  const Token* owner_;
+  Builder builder_;
+  bool failed_ = false;
+  const Token* item_ = nullptr;                            ///< The start of the last item that was begun.
+  Mismatch::Region last_region_ = Mismatch::Region::File;  ///< Of the last list or item that was begun or ended.
+};
+
+}  // namespace
+
+StoredDefinition parse_file(ParseContext& context, const SourceFile& file, Bodies bodies) {
+  std::vector<Token> transient;
+  std::vector<Token>& tokens = bodies == Bodies::Now ? transient : *context.arena.make<std::vector<Token>>();
+  tokens = tokenize(file, context.kept_annotations);
+  ParserInput stream(Tokens(tokens).first(tokens.size() - 1), bodies);
+  Parse parse(context, file, stream);
+  auto* node = parse.storedDefinition();
+  return parse.builder().stored_definition(node);
+}
+
+const Expr& parse_expression(ParseContext& context, const SourceFile& file) {
+  const std::vector<Token> tokens = tokenize(file, context.kept_annotations);
+  ParserInput stream(Tokens(tokens).first(tokens.size() - 1), Bodies::Now);
+  Parse parse(context, file, stream);
+  auto* node = parse.wholeExpression();
+  return *parse.builder().expression(node->value);
+}
+
+const ClassBody& Class::parse_body() const {
+  const Stopwatch stopwatch(deferred->context->seconds);
+  ParserInput stream(deferred->tokens, Bodies::OnFirstUse);
+  Parse parse(*deferred->context, *deferred->file, stream, deferred->tokens.data() - 1);
+  if (form == ClassForm::Extends) {
+    auto* node = parse.wholeExtendsBody();
+    parsed = parse.builder().extends_body(node->body, *this);
+  } else {
+    auto* node = parse.wholeClassBody();
+    parsed = parse.builder().class_body(node->body, *this);
+  }
+  return *parsed;
+}
+
+}  // namespace sheave::syntax

@@ -1,0 +1,40 @@
+// Text to syntax tree. Other stages use Library, not this.
+#pragma once
+
+#include <optional>
+
+#include "compiler/support/arena.h"
+#include "compiler/support/diagnostics.h"
+#include "compiler/syntax/lexer.h"
+#include "compiler/syntax/tree.h"
+
+namespace sheave::syntax {
+
+/// What all parsing for one Library shares. It must outlive the trees.
+struct ParseContext {
+  Diagnostics& diagnostics;
+  KeptAnnotations kept_annotations = KeptAnnotations::Meaningful;
+  Arena arena;
+  double seconds = 0;
+};
+
+struct StoredDefinition {
+  std::optional<Name> within;
+  std::vector<const Class*> classes;
+};
+
+/// When the bodies of classes are parsed.
+enum class Bodies : std::uint8_t { Now, OnFirstUse };
+
+/// These throw an Error at a syntax error, or Reported after errors that they could read past.
+StoredDefinition parse_file(ParseContext& context, const SourceFile& file, Bodies bodies);
+const Expr& parse_expression(ParseContext& context, const SourceFile& file);
+
+/// The tokens of a class's body that has not been parsed yet.
+struct DeferredBody {
+  ParseContext* context;
+  const SourceFile* file;
+  std::span<const Token> tokens;
+};
+
+}  // namespace sheave::syntax

@@ -1,0 +1,94 @@
+#include "compiler/syntax/storage.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+#include "compiler/support/source.h"
+
+namespace sheave::syntax {
+namespace {
+
+bool has_type(const std::string& path, mode_t type) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+bool is_identifier(std::string_view name) {
+  if (name.size() > 2 && name.front() == '\'' && name.back() == '\'') return true;
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+  return !name.empty() && is_letter(name.front()) &&
+         std::all_of(name.begin(), name.end(), [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+}
+
+bool precedes(const Stored& a, const Stored& b) {
+  if (a.name != b.name) return a.name < b.name;
+  if (a.version == b.version) return a.path < b.path;
+  if (a.version.empty() || b.version.empty()) return a.version.empty();
+  return strverscmp(a.version.c_str(), b.version.c_str()) > 0;
+}
+
+}  // namespace
+
+Stored stored_at(const std::string& path, bool is_folder) {
+  std::string name = path.substr(path.rfind('/') + 1);
+  if (!is_folder && name.ends_with(".mo")) name.resize(name.size() - 3);
+  const std::size_t space = name.starts_with('\'') ? std::string::npos : name.find(' ');
+  return {name.substr(0, space), space == std::string::npos ? "" : name.substr(space + 1), path, is_folder};
+}
+
+std::vector<Stored> list_stored(const std::string& folder) {
+  std::vector<Stored> result;
+  const auto close = [](DIR* directory) { closedir(directory); };
+  const std::unique_ptr<DIR, decltype(close)> directory(opendir(folder.c_str()));
+  if (directory == nullptr) return result;
+  const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+  while (const dirent* entry = readdir(directory.get())) {
+    const std::string name = entry->d_name;
+    const bool folder_entry = entry->d_type == DT_DIR || (entry->d_type != DT_REG && is_folder(prefix + name));
+    if (!folder_entry && (!name.ends_with(".mo") || name == "package.mo")) continue;
+    Stored stored = stored_at(prefix + name, folder_entry);
+    if (is_identifier(stored.name)) result.push_back(std::move(stored));
+  }
+  std::sort(result.begin(), result.end(), precedes);
+  return result;
+}
+
+std::vector<std::string> read_order(const std::string& folder) {
+  std::vector<std::string> names;
+  const std::string path = folder + "/package.order";
+  if (!is_file(path)) return names;
+  Sources sources;
+  const std::string& text = sources.read(path).text;
+  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n", at)) != std::string::npos;) {
+    const std::size_t end = text.find_last_not_of(" \t\n", text.find('\n', at)) + 1;
+    names.push_back(text.substr(at, end - at));
+    at = end;
+  }
+  return names;
+}
+
+bool is_file(const std::string& path) { return has_type(path, S_IFREG); }
+
+bool is_folder(const std::string& path) { return has_type(path, S_IFDIR); }
+
+std::string parent_path(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  const std::string last = path.substr(slash + 1);
+  if (last == ".") return path + '.';
+  if (last == "..") return path + "/..";
+  if (slash == std::string::npos) return ".";
+  return slash == 0 ? "/" : path.substr(0, slash);
+}
+
+std::string real_path(const std::string& path) {
+  char resolved[PATH_MAX];
+  return realpath(path.c_str(), resolved) != nullptr ? resolved : path;
+}
+
+}  // namespace sheave::syntax

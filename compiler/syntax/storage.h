@@ -1,0 +1,36 @@
+// How classes are stored in files and folders (specification 13.4).
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sheave::syntax {
+
+/// A file `Name.mo`, or a folder `Name` with a package.mo. A library may carry a version, as `Name 1.2`.
+struct Stored {
+  std::string name;
+  std::string version;
+  std::string path;
+  bool is_folder = false;
+
+  std::string file() const { return is_folder ? path + "/package.mo" : path; }
+};
+
+/// What `folder` stores, sorted by name; of one name, the one without a version is first, then the newest. A folder is
+/// not checked for its package.mo. Empty if `folder` cannot be read.
+std::vector<Stored> list_stored(const std::string& folder);
+/// What `path` stores, going by its last part alone.
+Stored stored_at(const std::string& path, bool is_folder);
+
+/// The names in a folder's package.order, if it has one.
+std::vector<std::string> read_order(const std::string& folder);
+
+bool is_file(const std::string& path);
+bool is_folder(const std::string& path);
+/// The folder that holds `path`, in a form as close to the user's as possible.
+std::string parent_path(const std::string& path);
+/// Absolute, with links resolved; `path` itself if it does not exist.
+std::string real_path(const std::string& path);
+
+}  // namespace sheave::syntax
