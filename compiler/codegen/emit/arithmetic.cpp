@@ -14,6 +14,16 @@ Register intrinsic(Frame& frame, const std::string& name, Register x) {
   return frame.call("llvm." + name + ".f64", frame.types.real, {x});
 }
 
+/// An operation on Integers that faults if its result, which is `estimate` in Reals, does not fit.
+Register exactly(Frame& frame, const std::string& operation, Register a, Register b,
+                 FunctionRef<Register(Register, Register)> estimate) {
+  const auto [result, overflow] = frame.overflowing(operation, a, b);
+  frame.fail_if(overflow, [&] {
+    frame.fault(SheaveIntegerRange, estimate(frame.convert(a, frame.types.real), frame.convert(b, frame.types.real)));
+  });
+  return result;
+}
+
 Register magnitude(Frame& frame, Register x) {
   return frame.is_real(x) ? intrinsic(frame, "fabs", x) : frame.select(frame.is_negative(x), frame.negate(x), x);
 }
@@ -114,6 +124,16 @@ Register relation(Frame& frame, ir::Op op, const Value& a, const Value& b) {
   const auto comparison = static_cast<Comparison>(static_cast<int>(op) - static_cast<int>(ir::Op::Less));
   if (a.type->kind != TypeKind::String) return frame.compare(comparison, a.data, b.data);
   return frame.compare(comparison, frame.call("strcmp", frame.types.word, {a.data, b.data}), frame.word(0));
+}
+
+Register checked_sum(Frame& frame, Register a, Register b, bool subtract) {
+  const auto combine = [&](Register x, Register y) { return subtract ? frame.subtract(x, y) : frame.add(x, y); };
+  return exactly(frame, subtract ? "ssub" : "sadd", a, b, combine);
+}
+
+Register product(Frame& frame, Register a, Register b) {
+  if (frame.is_real(a)) return frame.multiply(a, b);
+  return exactly(frame, "smul", a, b, [&](Register x, Register y) { return frame.multiply(x, y); });
 }
 
 Register quotient(Frame& frame, Register a, Register b) {

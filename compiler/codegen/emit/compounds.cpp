@@ -1,9 +1,9 @@
 // The expressions that make arrays and records, and select from them.
 #include <algorithm>
-#include <limits>
 
 #include "compiler/codegen/emit/arithmetic.h"
 #include "compiler/codegen/emit/expressions.h"
+#include "compiler/ir/builtins.h"
 
 namespace sheave::codegen {
 namespace {
@@ -17,24 +17,9 @@ bool sizes_are_known(const ir::Type* type) {
   return std::find(type->dims.begin(), type->dims.end(), ir::kUnknownSize) == type->dims.end();
 }
 
-/// The result of a reduction over nothing (specification 10.3.4).
 Register neutral(Frame& frame, Reduction reduction, const ir::Type& type) {
-  if (reduction == Reduction::Sum || reduction == Reduction::Product) {
-    return frame.convert(frame.integer(reduction == Reduction::Sum ? 0 : 1), register_type(frame.types, type));
-  }
-  const bool greatest = reduction == Reduction::Min;
-  switch (type.kind) {
-    case TypeKind::Real:
-      return frame.real(greatest ? std::numeric_limits<double>::max() : std::numeric_limits<double>::lowest());
-    case TypeKind::Integer:
-      return frame.integer((greatest ? 1 : -1) * std::int64_t{std::numeric_limits<std::int32_t>::max()});
-    case TypeKind::Boolean:
-      return frame.boolean(greatest);
-    case TypeKind::Enumeration:
-      return frame.integer(greatest ? static_cast<std::int64_t>(type.literals.size()) : 1);
-    default:
-      return frame.module.string("");
-  }
+  if (type.kind == TypeKind::String) return frame.module.string("");
+  return frame.convert(frame.real(ir::empty_value(reduction, type)), register_type(frame.types, type));
 }
 
 /// Runs `body` for all indices from 1 to `sizes`, with the place of each combination by rows.
@@ -153,7 +138,7 @@ Value Expressions::reduce(const Expr* expr) {
     const Value iterator{expr->operand(0)->type, frame_.add(index, frame_.integer(1))};
     const Value next = value_with(expr->operand(2), {{expr->operand(0)->local, iterator}});
     const Value before = frame_.read(type, total);
-    if (reduction == Reduction::Product) return frame_.multiply(before.data, next.data);
+    if (reduction == Reduction::Product) return product(frame_, before.data, next.data);
     if (reduction == Reduction::Sum) return frame_.add(before.data, next.data);
     const ir::Builtin extreme = reduction == Reduction::Min ? ir::Builtin::Min : ir::Builtin::Max;
     return frame_.select(frame_.is_zero(index), next.data, builtin(frame_, extreme, before, next));

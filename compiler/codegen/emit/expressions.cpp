@@ -171,7 +171,7 @@ Register Expressions::compute_simple(const Expr* expr) {
     case Op::Negate:
       return frame_.negate(operands[0].data);
     case Op::Multiply:
-      return frame_.multiply(operands[0].data, operands[1].data);
+      return product(frame_, operands[0].data, operands[1].data);
     case Op::Divide:
       return quotient(frame_, operands[0].data, operands[1].data);
     case Op::Power:
@@ -196,10 +196,14 @@ Register Expressions::sum(const Expr* expr) {
   for (const Expr* term : expr->operands().subspan(1)) {
     if (expr->type->kind == TypeKind::String) {
       total = frame_.text("sheave_join", {total, simple(term)});
-    } else if (term->op == Op::Negate) {
-      total = frame_.subtract(total, simple(term->operand(0)));
+      continue;
+    }
+    const bool subtract = term->op == Op::Negate;
+    Register next = simple(subtract ? term->operand(0) : term);
+    if (may_overflow(expr)) {
+      total = checked_sum(frame_, total, next, subtract);
     } else {
-      total = frame_.add(total, simple(term));
+      total = subtract ? frame_.subtract(total, next) : frame_.add(total, next);
     }
   }
   return total;
@@ -209,6 +213,10 @@ bool Expressions::is_cheap(const Expr* expr, int& budget) const {
   if (known_.contains(expr)) return expr->type->is_simple();
   if (--budget < 0 || !expr->type->is_simple() || expr->type->kind == TypeKind::String) return false;
   switch (expr->op) {
+    case Op::Add:
+    case Op::Multiply:
+      if (may_overflow(expr)) return false;
+      break;
     case Op::Divide:
       if (frame_.checked && !frame_.step) return false;
       break;

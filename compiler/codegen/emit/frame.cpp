@@ -23,16 +23,13 @@ bool is_pointer(const ir::Type* type) { return type->kind == TypeKind::String ||
 
 Register Frame::site() { return step ? step->site() : word(unit.context.site(place)); }
 
-void Frame::fault_if(Register condition, SheaveFault fault, Register a, Register b) {
-  if (condition == boolean(false)) return;
-  Block passed = new_block();
-  Block failed = new_block();
-  branch(condition, failed, passed);
-  move_to(failed);
+void Frame::fault(SheaveFault fault, Register a, Register b) {
   const auto shown = [&](Register value) { return value ? convert(value, types.real) : real(0); };
   call("sheave_fault", types.none, {context, site(), word(fault), shown(a), shown(b)});
-  unreachable();
-  move_to(passed);
+}
+
+void Frame::fault_if(Register condition, SheaveFault kind, Register a, Register b) {
+  fail_if(condition, [&] { fault(kind, a, b); });
 }
 
 Register Frame::scratch() { return load(types.pointer, context_field(offsetof(SheaveContext, scratch))); }

@@ -44,7 +44,8 @@ class Frame : public Writer {
   // Faults
   Register site();
   /// `a` and `b` are numbers of any type, or null.
-  void fault_if(Register condition, SheaveFault fault, Register a, Register b = nullptr);
+  void fault(SheaveFault fault, Register a, Register b = nullptr);
+  void fault_if(Register condition, SheaveFault kind, Register a, Register b = nullptr);
   Register context_field(std::size_t offset) { return element(types.byte, context, integer(offset)); }
 
   // Memory

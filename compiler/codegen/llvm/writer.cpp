@@ -42,6 +42,13 @@ Register Writer::divide(Register a, Register b) {
   return (is_real(a) ? LLVMBuildFDiv : LLVMBuildSDiv)(builder_, a, b, "");
 }
 
+std::pair<Register, Register> Writer::overflowing(const std::string& operation, Register a, Register b) {
+  std::array parts{types.integer, types.boolean};
+  Register pair = call("llvm." + operation + ".with.overflow.i64",
+                       LLVMStructTypeInContext(module.context(), parts.data(), parts.size(), 0), {a, b});
+  return {LLVMBuildExtractValue(builder_, pair, 0, ""), LLVMBuildExtractValue(builder_, pair, 1, "")};
+}
+
 Register Writer::compare(Comparison comparison, Register a, Register b) {
   static constexpr std::array kReal{LLVMRealOLT, LLVMRealOLE, LLVMRealOGT, LLVMRealOGE, LLVMRealOEQ, LLVMRealUNE};
   static constexpr std::array kInteger{LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, LLVMIntEQ, LLVMIntNE};
@@ -114,6 +121,18 @@ void Writer::when(Register condition, FunctionRef<void()> then) {
   jump(after);
   LLVMMoveBasicBlockAfter(after, block());
   move_to(after);
+}
+
+void Writer::fail_if(Register condition, FunctionRef<void()> failure) {
+  if (condition == boolean(false)) return;
+  Block passed = new_block();
+  Block failed = new_block();
+  branch(condition, failed, passed);
+  LLVMMoveBasicBlockAfter(passed, block());
+  move_to(failed);
+  failure();
+  LLVMBuildUnreachable(builder_);
+  move_to(passed);
 }
 
 Registers Writer::choose(Register condition, FunctionRef<Registers()> then, FunctionRef<Registers()> otherwise) {

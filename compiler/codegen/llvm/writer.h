@@ -36,6 +36,8 @@ class Writer {
   Register subtract(Register a, Register b);
   Register multiply(Register a, Register b);
   Register divide(Register a, Register b);
+  /// The result of `sadd`, `ssub` or `smul`, and whether it has overflowed.
+  std::pair<Register, Register> overflowing(const std::string& operation, Register a, Register b);
   Register both(Register a, Register b) { return LLVMBuildAnd(builder_, a, b, ""); }
   Register either(Register a, Register b) { return LLVMBuildOr(builder_, a, b, ""); }
   Register invert(Register a) { return LLVMBuildNot(builder_, a, ""); }
@@ -70,11 +72,12 @@ class Writer {
   }
   /// Goes to targets[word]. The word must be in range.
   void dispatch(Register word, const std::vector<Block>& targets);
-  void unreachable() { LLVMBuildUnreachable(builder_); }
   /// Returns `value`, or nothing if it is null.
   void finish(Register value = nullptr) { LLVMBuildRet(builder_, value); }
 
   void when(Register condition, FunctionRef<void()> then);
+  /// `failure` does not return.
+  void fail_if(Register condition, FunctionRef<void()> failure);
   /// Runs one of the two, and gives its values.
   Registers choose(Register condition, FunctionRef<Registers()> then, FunctionRef<Registers()> otherwise);
   /// Runs `body` for each index from 0 to `count` - 1. `independent` promises that no turn touches what another writes.

@@ -19,6 +19,9 @@ constexpr std::uint64_t kRepeat = std::uint64_t{1} << 63U;
 bool can_fail(const Expr* expr) {
   if (!expr->type->is_simple()) return true;
   switch (expr->op) {
+    case Op::Add:
+    case Op::Multiply:
+      return may_overflow(expr);
     case Op::Power:
       return small_exponent(expr).value_or(-1) < 0;
     case Op::Convert:
@@ -81,6 +84,12 @@ std::optional<int> small_exponent(const Expr* power) {
   const double value = exponent->number();
   if (value != std::trunc(value) || std::abs(value) > kLargestProductPower) return std::nullopt;
   return static_cast<int>(value);
+}
+
+bool may_overflow(const Expr* expr) {
+  if (expr->type->kind != ir::TypeKind::Integer) return false;
+  return expr->op == Op::Multiply || expr->count > 2 ||
+         !(expr->operand(0)->is_literal() || expr->operand(1)->is_literal());
 }
 
 bool has_simple_results(const Step::Detail& call) {

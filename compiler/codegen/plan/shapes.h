@@ -58,6 +58,9 @@ struct ShapedSteps {
 /// The exponent of an Op::Power that is computed by multiplying.
 std::optional<int> small_exponent(const ir::Expr* power);
 
+/// Whether an Add or a Multiply is of Integers that could overflow. Counting by a literal cannot, in a lifetime.
+bool may_overflow(const ir::Expr* expr);
+
 /// Whether a Call step's results are Write operands, and not a WriteList.
 bool has_simple_results(const structure::Step::Detail& call);
 
