@@ -11,7 +11,7 @@ find_package(fmt REQUIRED)
 foreach(folder
     runtime
     compiler/support grammar compiler/syntax compiler/ir compiler/external compiler/instance compiler/typing compiler/flatten
-    compiler/symbolic compiler/lower compiler/structure compiler/codegen compiler/driver compiler/cli)
+    compiler/symbolic compiler/units compiler/lower compiler/structure compiler/codegen compiler/driver compiler/cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -89,6 +89,12 @@ class StatementLowering : symbolic::Execution {
     return variable.start ? variable.start : builder_.zero(variable.type());
   }
 
+  /// What an algorithm gives a continuous variable may have to be solved for its inputs (specification 11.1.2).
+  bool is_assignment(const Expr* cell) const {
+    return cell->op == Op::Variable && (cell->type->kind != TypeKind::Real ||
+                                        dae_.model.variables[cell->variable].variability == Variability::Discrete);
+  }
+
   void add_output(const Expr* cell, const Expr* first_value) {
     if (value_of(cell)) return;
     add_cell(cell, first_value);
@@ -100,7 +106,7 @@ class StatementLowering : symbolic::Execution {
     run(body);
     for (const Expr* cell : outputs_) {
       const Value& value = *value_of(cell);
-      equations_.push_back({cell, value.expr, {value.place, instance_}, cell->op == Op::Variable});
+      equations_.push_back({cell, value.expr, {value.place, instance_}, is_assignment(cell)});
     }
   }
 
@@ -109,7 +115,7 @@ class StatementLowering : symbolic::Execution {
     Variable& variable = builder_.new_variable(dae_.model, value->type, variability);
     variable.hidden = true;
     if (initial_) dae_.initial_variables.push_back(variable.node->variable);
-    equations_.push_back({variable.node, value, {place, instance_}, true});
+    equations_.push_back({variable.node, value, {place, instance_}, is_assignment(variable.node)});
     return variable.node;
   }
 

@@ -5,6 +5,7 @@
 #include "compiler/support/diagnostics.h"
 #include "compiler/symbolic/execution.h"
 #include "compiler/symbolic/forms.h"
+#include "compiler/symbolic/tangents.h"
 
 namespace sheave::symbolic {
 
@@ -36,7 +37,34 @@ bool is_small_and_simple(const Function& function) {
   return simple && nodes <= kSmallBody;
 }
 
+/// Whether an annotation says what the body does not: an inverse, or a derivative that comes from elsewhere than the
+/// inputs which the body reads.
+bool annotation_adds_knowledge(const Function& function) {
+  const auto is_read = [&](const Local* input) {
+    bool read = false;
+    for_each_expression(function, [&](const Expr* expr) {
+      read |= any_node(expr, [&](const Expr* node) { return node->op == Op::Local && node->local == input; });
+    });
+    return read;
+  };
+  const auto stands_alone = [&](const Derivative& annotation) {
+    for (std::size_t i = 0; i < function.inputs.size(); ++i) {
+      const Local* input = function.inputs[i].local;
+      if (annotation.inputs[i] == Derivative::Input::Differentiated && has_tangent(input->type) && is_read(input)) {
+        return false;
+      }
+    }
+    return true;
+  };
+  return !function.inverses.empty() ||
+         std::any_of(function.derivatives.begin(), function.derivatives.end(), stands_alone);
+}
+
 bool can_inline(const Function& function) {
+  if (function.inlining == Inlining::AfterIndexReduction && !function.generate_events &&
+      annotation_adds_knowledge(function)) {
+    return false;
+  }
   bool can = !function.external && !function.impure && !function.partial_of && !function.outputs.empty();
   for_each_statement(function.body, [&](const Statement& statement) {
     can &= statement.kind != StatementKind::While;
@@ -175,7 +203,8 @@ const Expr* Inliner::rewrite(const Expr* expr) {
     return builder_.map(of, [&](const Expr* operand) { return rewrite(operand); });
   };
   const Expr* written = expr->op == Op::Output ? expr->operand(0) : expr;
-  if (written->op != Op::Call) return rewrite_operands(expr);
+  // Two impure calls that look alike are still two calls.
+  if (written->op != Op::Call || written->function->impure) return rewrite_operands(expr);
   const Expr*& call = with_new_arguments_[written];
   if (!call) call = rewrite_operands(written);
   const auto number = written == expr ? 0 : static_cast<std::size_t>(expr->integer);

@@ -1,0 +1,1 @@
+sheave_library(units sheave_symbolic)
