@@ -4,7 +4,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "compiler/ir/expand.h"
 #include "compiler/ir/print.h"
+#include "compiler/typing/expressions.h"
 #include "compiler/typing/typer.h"
 
 namespace sheave::flatten {
@@ -74,7 +76,35 @@ ir::Equation merge_equation(ir::Builder& build, const std::vector<FlatBranch>& b
           first.origin};
 }
 
+std::unordered_set<Value, ir::ExprHash, ir::ExprSame> unknowns_of(Value value) {
+  std::unordered_set<Value, ir::ExprHash, ir::ExprSame> unknowns;
+  ir::walk(value, [&](Value node) {
+    if (node->variability <= ir::Variability::Parameter) return false;
+    if (node->op != ir::Op::Variable && node->op < ir::Op::Der) return true;
+    unknowns.insert(node);
+    return false;
+  });
+  return unknowns;
+}
+
+bool have_same_structure(const ir::Equation& a, const ir::Equation& b) {
+  if ((a.left->op != ir::Op::Variable && a.left->op != ir::Op::Der) || !ir::same(a.left, b.left)) return false;
+  const auto some = unknowns_of(a.right);
+  const auto others = unknowns_of(b.right);
+  return some.size() == others.size() &&
+         std::all_of(some.begin(), some.end(), [&](Value one) { return others.contains(one); });
+}
+
 }  // namespace
+
+bool have_same_structure(const std::vector<FlatBranch>& branches) {
+  const Equations& first = branches[0].block.equations;
+  return std::all_of(branches.begin() + 1, branches.end(), [&](const FlatBranch& branch) {
+    const Equations& others = branch.block.equations;
+    return std::equal(first.begin(), first.end(), others.begin(), others.end(),
+                      [](const auto& a, const auto& b) { return have_same_structure(a, b); });
+  });
+}
 
 void merge_branches(const Context& cx, std::vector<FlatBranch> branches, Block& merged) {
   const Equations& first = branches[0].block.equations;
@@ -94,6 +124,14 @@ void merge_branches(const Context& cx, std::vector<FlatBranch> branches, Block& 
     actions.branches.push_back({branch.condition, std::move(branch.block.actions)});
   }
   for (std::size_t i = 0; i < first.size(); ++i) merged.equations.push_back(merge_equation(cx.build, branches, i));
+  if (std::any_of(first.begin(), first.end(),
+                  [](const auto& one) { return one.left->type->kind != ir::TypeKind::Real; })) {
+    for (const FlatBranch& branch : branches) {
+      if (!branch.condition) continue;
+      typing::require_discrete(cx, branch.condition,
+                               [] { return std::string("a condition for equations that are not Real"); });
+    }
+  }
   if (acts) merged.actions.push_back(std::move(actions));
 }
 

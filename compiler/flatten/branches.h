@@ -20,6 +20,9 @@ struct FlatBranch {
 /// must be for the same variables.
 void merge_branches(const typing::Context& cx, std::vector<FlatBranch> branches, Block& merged);
 
+/// Whether the model has the same structure whichever branch is taken: each gives the same variables or derivatives,
+/// in the same order, from the same unknowns.
+bool have_same_structure(const std::vector<FlatBranch>& branches);
 /// Throws unless two lists of a when-clause's equations have the same variables on the left (specification 8.3.5.2).
 void require_same_variables(const typing::Context& cx, const std::vector<ir::Equation>& a,
                             const std::vector<ir::Equation>& b);

@@ -1,9 +1,11 @@
 #include "compiler/flatten/equations.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "compiler/flatten/branches.h"
 #include "compiler/flatten/walk.h"
+#include "compiler/ir/expand.h"
 #include "compiler/ir/print.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/calls.h"
@@ -105,7 +107,41 @@ void flatten_equality(const Context& cx, const syntax::Equality& equality, Block
   }
 }
 
+/// Whether it is a parameter expression with a Real parameter that nothing has made structural.
+bool is_tunable(const Context& cx, Value condition) {
+  return condition->variability == ir::Variability::Parameter && ir::any_node(condition, [&](Value node) {
+           return node->op == ir::Op::Variable && node->type->kind == TypeKind::Real &&
+                  !cx.typer.model.variables[node->variable].structural;
+         });
+}
+
+/// The branches of an if-equation on Real parameters, if the choice can be left to the run; otherwise none. So a
+/// parameter does not become structural by choosing between formulas or guarding an assertion.
+std::vector<FlatBranch> tunable_branches(const Context& cx, const syntax::IfClause& clause) {
+  const auto is_plain = [](const syntax::Clause* inner) {
+    return inner->kind == ClauseKind::Equality || inner->kind == ClauseKind::Call;
+  };
+  std::vector<FlatBranch> branches;
+  try {
+    for (const syntax::Branch& branch : clause.branches) {
+      if (!std::all_of(branch.body.begin(), branch.body.end(), is_plain)) return {};
+      branches.push_back({branch.condition ? type_condition(cx, branch) : nullptr});
+      if (branch.condition && !is_tunable(cx, branches.back().condition)) return {};
+    }
+    for (std::size_t i = 0; i < branches.size(); ++i) flatten_clauses(cx, clause.branches[i].body, branches[i].block);
+  } catch (const Error&) {
+    // It counts only if it is in the branch that is taken, where it will be met again.
+    return {};
+  }
+  if (branches.back().condition) branches.emplace_back();
+  return have_same_structure(branches) ? branches : std::vector<FlatBranch>();
+}
+
 void flatten_if(const Context& cx, const syntax::IfClause& clause, Block& block) {
+  const std::size_t uses = cx.typer.discrete_uses.size();
+  if (std::vector<FlatBranch> tunable = tunable_branches(cx, clause); !tunable.empty())
+    return merge_branches(cx, std::move(tunable), block);
+  cx.typer.discrete_uses.resize(uses);
   const std::vector<OpenBranch> open = open_branches(cx, clause);
   if (open.size() == 1) return flatten_clauses(cx, open[0].body, block);
   std::vector<FlatBranch> branches;

@@ -23,7 +23,7 @@ void unroll_from(const Context& cx, const syntax::ForClause& loop, std::size_t l
   // Only its size has to be known.
   const std::int64_t count = cx.typer.evaluation.require(cx.build.size(range, 0), subject)->integer;
   for (std::int64_t i = 1; i <= count; ++i) {
-    const typing::Iterator iterator{index.name, typing::at(cx, range, {cx.build.integer(i)}), cx.iterators};
+    const typing::Iterator iterator = typing::iterator_at(cx, index, range, cx.build.integer(i));
     unroll_from(cx.with(iterator), loop, level + 1, body);
   }
 }
@@ -65,13 +65,16 @@ void unroll(const Context& cx, const syntax::ForClause& loop, FunctionRef<void(c
   unroll_from(cx, loop, 0, body);
 }
 
+Value type_condition(const Context& cx, const syntax::Branch& branch) {
+  if (!branch.condition) return cx.build.boolean(true);
+  return typing::type_scalar(cx, *branch.condition, ir::TypeKind::Boolean, "the condition of 'if'");
+}
+
 std::vector<OpenBranch> open_branches(const Context& cx, const syntax::IfClause& clause) {
   std::vector<OpenBranch> open;
   for (const syntax::Branch& branch : clause.branches) {
     const ir::Builder::At at(cx.build, branch.place);
-    const Value condition =
-        branch.condition ? typing::type_scalar(cx, *branch.condition, ir::TypeKind::Boolean, "the condition of 'if'")
-                         : cx.build.boolean(true);
+    const Value condition = type_condition(cx, branch);
     const Value known = cx.typer.evaluation.attempt(condition);
     if (known && known->equals(0)) continue;
     open.push_back({known ? nullptr : condition, branch.body});

@@ -16,6 +16,9 @@ void for_each_section(typing::Typer& typer, instance::Instance& model,
 /// Calls `body` for each iteration of a for-equation.
 void unroll(const typing::Context& cx, const syntax::ForClause& loop, FunctionRef<void(const typing::Context&)> body);
 
+/// Of a branch of an if-equation; true for `else`.
+typing::Value type_condition(const typing::Context& cx, const syntax::Branch& branch);
+
 struct OpenBranch {
   typing::Value condition;  ///< Null for one that is taken if no earlier one is.
   syntax::Clauses body;

@@ -13,7 +13,6 @@ namespace {
 using ir::Op;
 using ir::TypeKind;
 
-constexpr double kMostElements = 2e7;
 constexpr int kMostRepeatedNodes = 24;
 
 Value new_index(const Context& cx) {
@@ -67,8 +66,7 @@ bool needs_name(Value value) {
 
 void check_element_count(const Context& cx, double count) {
   if (count > kMostElements) {
-    throw Error(Code::Limit, cx.place(), "an array of {:.0f} elements is past the limit of {:.0f}", count,
-                kMostElements);
+    throw Error(Code::Limit, cx.place(), "an array of {:.0f} elements is past the limit of {}", count, kMostElements);
   }
 }
 
@@ -78,6 +76,10 @@ Value write_out(const Context& cx, ir::Exprs sizes, Values& indices, Nary elemen
   for (std::size_t i = 0; i < elements.size(); ++i) {
     indices.push_back(cx.build.integer(static_cast<std::int64_t>(i) + 1));
     elements[i] = write_out(cx, sizes, indices, element);
+    if (i == 0 && elements[0]->type->is_array() && has_known_sizes(elements[0]->type)) {
+      check_element_count(cx,
+                          static_cast<double>(elements.size()) * static_cast<double>(element_count(elements[0]->type)));
+    }
     indices.pop_back();
   }
   return make_array(cx, elements);

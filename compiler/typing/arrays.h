@@ -6,6 +6,9 @@
 
 namespace sheave::typing {
 
+/// The limit on the scalars of a model, on the elements of an array that is written out, and on unrolled turns.
+inline constexpr int kMostElements = 20'000'000;
+
 using Unary = FunctionRef<Value(Value)>;
 using Binary = FunctionRef<Value(Value, Value)>;
 using Nary = FunctionRef<Value(ir::Exprs)>;

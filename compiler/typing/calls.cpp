@@ -10,6 +10,7 @@
 #include "compiler/typing/expressions.h"
 #include "compiler/typing/external_clause.h"
 #include "compiler/typing/operators.h"
+#include "compiler/typing/records.h"
 #include "compiler/typing/references.h"
 #include "compiler/typing/typer.h"
 
@@ -17,38 +18,11 @@ namespace sheave::typing {
 namespace {
 
 using instance::Class;
-using instance::Instance;
+
 using ir::Op;
 using ir::TypeKind;
 
-/// For each name, the argument that is given for it, or null.
-std::vector<const Argument*> assign_slots(const std::string& callee, const std::vector<Symbol>& names,
-                                          Arguments arguments) {
-  std::vector<const Argument*> slots(names.size());
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const Argument& argument = arguments[i];
-    const auto slot =
-        argument.name.empty()
-            ? i
-            : static_cast<std::size_t>(std::find(names.begin(), names.end(), argument.name) - names.begin());
-    if (slot >= slots.size() && argument.name.empty()) {
-      throw Error(Code::Arguments, argument.place, "'{}' has {} input{}, but is given {} arguments", callee,
-                  names.size(), names.size() == 1 ? "" : "s", arguments.size());
-    }
-    if (slot >= slots.size()) {
-      std::vector<std::string> known;
-      for (const Symbol name : names) known.push_back(name.str());
-      throw Error(Code::Arguments, argument.place, "'{}' has no input '{}'{}", callee, argument.name.str(),
-                  suggestion(argument.name.str(), known));
-    }
-    if (slots[slot])
-      throw Error(Code::Arguments, argument.place, "the input '{}' of '{}' is given twice", names[slot].str(), callee);
-    slots[slot] = &argument;
-  }
-  return slots;
-}
-
-std::vector<const Argument*> assign_slots(const Callee& callee, Arguments arguments) {
+std::vector<const Argument*> input_slots(const Callee& callee, Arguments arguments) {
   std::vector<Symbol> names;
   for (const ir::FunctionVariable& input : callee.inputs) names.push_back(input.local->name);
   return assign_slots(callee.name.str(), names, arguments);
@@ -179,7 +153,7 @@ Value call_callee(const Context& cx, const Callee& callee, Value function_value,
   check_purity(cx, callee);
   Values values;
   std::vector<std::size_t> extra;
-  for (const Argument* argument : assign_slots(callee, arguments)) {
+  for (const Argument* argument : input_slots(callee, arguments)) {
     const std::size_t rank = callee.inputs[values.size()].local->type->rank();
     values.push_back(argument ? argument->value : nullptr);
     extra.push_back(argument ? std::max(argument->value->type->rank(), rank) - rank : 0);
@@ -187,45 +161,6 @@ Value call_callee(const Context& cx, const Callee& callee, Value function_value,
   const bool vectorised = std::any_of(extra.begin(), extra.end(), [](std::size_t count) { return count > 0; });
   return vectorised ? call_vectorised(cx, callee, function_value, values, extra)
                     : call_once(cx, callee, function_value, values);
-}
-
-/// Specification 12.6.
-Value construct_record(const Context& cx, Class& type, Arguments arguments) {
-  if (type.is_partial())
-    throw Error(Code::Partial, cx.place(), "'{}' is partial, so it has no constructor", type.full_name());
-  std::vector<Instance*> inputs;
-  std::vector<Symbol> names;
-  for (Instance* field : type.instance().components()) {
-    const bool is_settled = field->is_final() || field->variability() == syntax::Variability::Constant;
-    if (field->is_protected() || (is_settled && field->binding())) continue;
-    inputs.push_back(field);
-    names.push_back(field->name());
-  }
-  const std::vector<const Argument*> slots = assign_slots(type.name().str(), names, arguments);
-  Values given;
-  for (const Argument* slot : slots) {
-    if (slot) given.push_back(slot->value);
-  }
-  const auto construct = [&](ir::Exprs values) {
-    Defaults fields(cx, type.instance(), Missing::Refuse);
-    for (std::size_t i = 0, next = 0; i < slots.size(); ++i) {
-      if (!slots[i]) continue;
-      const ir::Builder::At at(cx.build, slots[i]->place);
-      const auto subject = [&] { return fmt::format("the field '{}' of '{}'", names[i].str(), type.name().str()); };
-      fields.give(*inputs[i], convert_checked(cx, values[next++], declared_type(cx, *inputs[i]), subject));
-    }
-    return fields.record();
-  };
-  const bool of_scalars = std::all_of(inputs.begin(), inputs.end(), [](Instance* input) { return input->rank() == 0; });
-  return of_scalars ? elementwise(cx, type.name().str(), given, construct) : construct(given);
-}
-
-Value call_record(const Context& cx, Class& type, Arguments arguments) {
-  Class* operators = type.operator_record();
-  if (!operators || !operators->nested(Symbol("'constructor'"))) return construct_record(cx, type, arguments);
-  // The specification has no fallback, but libraries use the fields' names, and arrays for scalars.
-  const Value value = call_overload(cx, *operators, "'constructor'", arguments);
-  return value ? value : construct_record(cx, type, arguments);
 }
 
 Value convert_to_enumeration(const Context& cx, Class& type, const syntax::Call& call) {
@@ -242,7 +177,7 @@ Value convert_to_enumeration(const Context& cx, Class& type, const syntax::Call&
 
 Value call_class(const Context& cx, Class& type, const syntax::Call& call) {
   if (type.is_function()) return call_function(cx, type, type_arguments(cx, call));
-  if (type.is_record()) return call_record(cx, type, type_arguments(cx, call));
+  if (type.is_record()) return call_record(cx, type, call);
   if (type.enumeration()) return convert_to_enumeration(cx, type, call);
   if (type.primitive() == instance::Primitive::Clock) cx.typer.types.of_leaf(type, call.place);
   if (Class* constructor =
@@ -258,6 +193,32 @@ Value call_class(const Context& cx, Class& type, const syntax::Call& call) {
 }
 
 }  // namespace
+
+std::vector<const Argument*> assign_slots(const std::string& callee, const std::vector<Symbol>& names,
+                                          Arguments arguments) {
+  std::vector<const Argument*> slots(names.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Argument& argument = arguments[i];
+    const auto slot =
+        argument.name.empty()
+            ? i
+            : static_cast<std::size_t>(std::find(names.begin(), names.end(), argument.name) - names.begin());
+    if (slot >= slots.size() && argument.name.empty()) {
+      throw Error(Code::Arguments, argument.place, "'{}' has {} input{}, but is given {} arguments", callee,
+                  names.size(), names.size() == 1 ? "" : "s", arguments.size());
+    }
+    if (slot >= slots.size()) {
+      std::vector<std::string> known;
+      for (const Symbol name : names) known.push_back(name.str());
+      throw Error(Code::Arguments, argument.place, "'{}' has no input '{}'{}", callee, argument.name.str(),
+                  suggestion(argument.name.str(), known));
+    }
+    if (slots[slot])
+      throw Error(Code::Arguments, argument.place, "the input '{}' of '{}' is given twice", names[slot].str(), callee);
+    slots[slot] = &argument;
+  }
+  return slots;
+}
 
 std::vector<Argument> type_arguments(const Context& cx, const syntax::Call& call) {
   if (!call.iterators.empty()) {

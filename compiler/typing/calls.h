@@ -1,4 +1,4 @@
-// Calls of functions and of records' constructors (specification 12.4 and 12.6).
+// Calls (specification 12.4).
 #pragma once
 
 #include "compiler/typing/functions.h"
@@ -16,6 +16,9 @@ using Arguments = std::span<const Argument>;
 Value type_call(const Context& cx, const syntax::Call& call);
 std::vector<Argument> type_arguments(const Context& cx, const syntax::Call& call);
 
+/// For each of the inputs' names, the argument that is given for it, or null.
+std::vector<const Argument*> assign_slots(const std::string& callee, const std::vector<Symbol>& names,
+                                          Arguments arguments);
 /// Fills in the defaults, converts the arguments, and vectorises the call if they have more dimensions.
 Value call_function(const Context& cx, instance::Class& function, Arguments arguments);
 /// Whether the arguments are a valid match without vectorisation (specification 14.2).

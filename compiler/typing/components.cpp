@@ -134,6 +134,10 @@ ir::VariableId Components::first_variable(Instance& leaf) {
   }
   const std::int64_t count = leaf.size();
   if (known.first != ir::kNoVariable) return known.first;
+  if (std::ssize(typer_.model.variables) + count > kMostElements) {
+    throw Error(Code::Limit, leaf.place(), "with '{}' the model has more scalar variables than the limit of {}",
+                leaf.path(), kMostElements);
+  }
   const ir::Builder::At at(typer_.build, leaf.place());
   const ir::Path* owner = path(*leaf.owner());
   known.first = static_cast<ir::VariableId>(typer_.model.variables.size());

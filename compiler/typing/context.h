@@ -21,6 +21,7 @@ struct Iterator {
   Symbol name;
   Value value = nullptr;
   const Iterator* outer = nullptr;
+  double turns = 1;  ///< How often the text inside it is typed, with the loops around it.
 };
 
 /// Gives values to the components of a function or a record, which are no part of the model.

@@ -158,7 +158,8 @@ Value range_for(const Context& cx, const syntax::ForIndex& index, Body body) {
   if (instance::Class* type = index_class(cx, *index.range))
     return all_values(cx, cx.typer.types.of_leaf(*type, cx.place()));
   const Value range = type_expression(cx, *index.range);
-  if (range->type->rank() != 1) {
+  // Only a loop may run through the rows of a matrix (specification 8.3.2.1).
+  if (!range->type->is_array() || (range->type->rank() > 1 && !std::is_same_v<Body, syntax::Clauses>)) {
     throw Error(Code::Type, cx.place(), "the range of '{}' must be a vector, but it is {}", index.name.str(),
                 type_name(range));
   }
@@ -171,12 +172,22 @@ Value type_iteration_range(const Context& cx, const syntax::ForIndex& index, syn
   return range_for(cx, index, body);
 }
 
+Iterator iterator_at(const Context& cx, const syntax::ForIndex& index, Value range, Value position) {
+  double turns = cx.iterators ? cx.iterators->turns : 1;
+  if (position->is_literal() && range->type->dims[0] > 0) turns *= static_cast<double>(range->type->dims[0]);
+  if (turns > kMostElements) {
+    throw Error(Code::Limit, index.place, "the loops down to '{}' have {:.0f} turns, which is past the limit of {}",
+                index.name.str(), turns, kMostElements);
+  }
+  return {index.name, at(cx, range, {position}), cx.iterators, turns};
+}
+
 Value type_comprehension(const Context& cx, const syntax::Expr& element, syntax::List<syntax::ForIndex> indices) {
   if (indices.empty()) return type_expression(cx, element);
   // The last iterator is that of the first dimension (specification 10.4.1.2).
   return bind(cx, range_for(cx, indices.back(), &element), [&](Value range) {
     return generate(cx, sizes_of(cx, range), [&](ir::Exprs position) {
-      const Iterator iterator{indices.back().name, at(cx, range, position), cx.iterators};
+      const Iterator iterator = iterator_at(cx, indices.back(), range, position[0]);
       return type_comprehension(cx.with(iterator), element, indices.first(indices.size() - 1));
     });
   });
@@ -191,7 +202,7 @@ Value type_reduction(const Context& cx, ir::Reduction reduction, const syntax::E
   }
   return bind(cx, range_for(cx, indices[0], &term), [&](Value range) {
     return reduce(cx, reduction, size_of(cx, range, 0), [&](Value position) {
-      const Iterator iterator{indices[0].name, at(cx, range, {position}), cx.iterators};
+      const Iterator iterator = iterator_at(cx, indices[0], range, position);
       return type_reduction(cx.with(iterator), reduction, term, indices.subspan(1), check);
     });
   });

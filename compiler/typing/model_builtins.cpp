@@ -50,7 +50,13 @@ Value type_der(const Context& cx, const Call& call) {
   const BuiltinCall arguments(cx, call, {"expr"});
   const Value value = arguments.value(0);
   if (value->type->kind != TypeKind::Real) throw arguments.misfit(0, value, "Real");
-  return map(cx, value, [&](Value scalar) { return cx.build.special(Op::Der, {scalar}); });
+  return map(cx, value, [&](Value scalar) {
+    if (scalar->op == Op::Variable && scalar->variability == ir::Variability::Discrete) {
+      throw Error(Code::Variability, call.place, "{} is discrete, so it has no derivative",
+                  most_variable_part(cx, scalar));
+    }
+    return cx.build.special(Op::Der, {scalar});
+  });
 }
 
 Value previous(const Context& cx, const BuiltinCall& arguments, Value value) {

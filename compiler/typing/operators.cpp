@@ -27,6 +27,14 @@ Operator without_dot(Operator op) {
 Value relation(const Context& cx, Operator op, Value a, Value b) {
   const ir::Type* type = cx.typer.types.common_element(a->type, b->type);
   if (!type || type->kind > TypeKind::Enumeration) throw undefined(cx, op, a, b, Code::Type);
+  const bool varies = std::max(a->variability, b->variability) == ir::Variability::Continuous;
+  if (op >= Operator::Equal && type->kind == TypeKind::Real && varies && cx.events) {
+    // Specification 3.5 forbids it, but libraries do it, for values that are set and not computed.
+    cx.typer.diagnostics.warning(
+        Error(Code::Type, cx.place(),
+              "'{}' between Real variables is not Modelica, and misses a value that only passes by; use '>=' or '<='",
+              syntax::spelling(op)));
+  }
   const auto kind =
       static_cast<ir::Op>(static_cast<int>(ir::Op::Less) + static_cast<int>(op) - static_cast<int>(Operator::Less));
   return cx.build.relation(kind, convert(cx, a, type), convert(cx, b, type), cx.events);

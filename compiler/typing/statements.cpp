@@ -1,6 +1,7 @@
 #include "compiler/typing/statements.h"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_set>
 
 #include "compiler/ir/expand.h"
@@ -37,6 +38,19 @@ bool is_never_taken(const Context& cx, const std::vector<Statement::Branch>& ear
          std::any_of(earlier.begin(), earlier.end(), [&](const auto& branch) { return is(branch.condition, true); });
 }
 
+/// What decides on assignments to discrete variables must be discrete too (specification 3.8.4).
+void require_discrete_conditions(const Context& cx, const std::vector<Statement::Branch>& branches) {
+  Value assigned = nullptr;
+  for (auto branch = branches.rbegin(); branch != branches.rend(); ++branch) {
+    for_each_assigned_variable(branch->body, [&](Value variable, bool) {
+      if (variable->variability == ir::Variability::Discrete) assigned = variable;
+    });
+    if (!assigned || !branch->condition) continue;
+    require_discrete(cx, branch->condition,
+                     [&] { return "a condition for assigning " + most_variable_part(cx, assigned); });
+  }
+}
+
 void type_if(const Context& cx, const syntax::IfClause& clause, Nesting nesting, Statements& statements) {
   Statement statement{StatementKind::If, clause.place};
   nesting.in_control = true;
@@ -52,6 +66,7 @@ void type_if(const Context& cx, const syntax::IfClause& clause, Nesting nesting,
     }
     statement.branches.push_back(std::move(branch));
   }
+  if (!cx.only_at_events()) require_discrete_conditions(cx, statement.branches);
   if (!statement.branches.empty() && !statement.branches[0].condition) {
     statements.insert(statements.end(), statement.branches[0].body.begin(), statement.branches[0].body.end());
   } else if (!statement.branches.empty()) {
@@ -168,7 +183,18 @@ void type_block(const Context& cx, syntax::Clauses clauses, Nesting nesting, Sta
 
 Statements type_statements(const Context& cx, syntax::Clauses clauses) {
   Statements statements;
-  type_block(cx, clauses, {}, statements);
+  std::optional<Error> first;
+  for (const syntax::Clause* clause : clauses) {
+    try {
+      type_statement(cx, *clause, {}, statements);
+    } catch (const Error& error) {
+      // These are mistakes wherever the algorithm is used, so they are reported at once, and the search goes on.
+      if (error.code != Code::UnknownName && error.code != Code::Type && error.code != Code::Arguments) throw;
+      cx.typer.diagnostics.error(error);
+      if (!first) first = error;
+    }
+  }
+  if (first) throw Error(*first);
   return statements;
 }
 
