@@ -1,0 +1,153 @@
+#include "compiler/driver/compilation.h"
+
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "compiler/driver/deep_stack.h"
+#include "compiler/support/stopwatch.h"
+#include "compiler/syntax/library.h"
+#include "compiler/syntax/storage.h"
+
+namespace sheave::driver {
+namespace {
+
+std::vector<std::string> search_path(const Request& request) {
+  for (const std::string& folder : request.library_path) {
+    if (!syntax::is_folder(folder)) throw Error(Code::File, {}, "the library folder '{}' does not exist", folder);
+  }
+  std::vector<std::string> folders = request.library_path;
+  const char* variable = std::getenv("MODELICAPATH");
+  for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
+    const std::string_view folder = rest.substr(0, rest.find(':'));
+    if (!folder.empty()) folders.emplace_back(folder);
+    rest.remove_prefix(std::min(folder.size() + 1, rest.size()));
+  }
+  return folders;
+}
+
+using SourceClass = syntax::Library::SourceClass;
+
+std::string full_name(const SourceClass& source) {
+  std::string name;
+  for (const Symbol part : source.path) name += (name.empty() ? "" : ".") + part.str();
+  return name;
+}
+
+/// How likely it is that the user means this class: a whole model before a block, and that before anything partial.
+int likelihood(const syntax::Class& definition) {
+  using enum syntax::ClassKind;
+  if (definition.class_kind != Model && definition.class_kind != Block && definition.class_kind != Class) return 0;
+  if (definition.partial) return 1;
+  return definition.class_kind == Model ? 3 : 2;
+}
+
+/// For sources that hold no model at the top, a name that the user could give.
+std::string example_name(syntax::Library& library) {
+  for (const SourceClass& source : library.source_classes()) {
+    for (const syntax::Element* element : source.definition->body().elements) {
+      const auto* member = element->get_if<syntax::Class>();
+      if (member != nullptr && likelihood(*member) > 1) {
+        return fmt::format(", such as '{}.{}'", full_name(source), member->name.str());
+      }
+    }
+  }
+  return {};
+}
+
+std::string only_model(syntax::Library& library) {
+  std::vector<const SourceClass*> best;
+  int most = 1;
+  for (const SourceClass& source : library.source_classes()) {
+    const int rank = likelihood(*source.definition);
+    if (rank > most) best.clear();
+    most = std::max(most, rank);
+    if (rank == most) best.push_back(&source);
+  }
+  if (best.empty()) {
+    throw Error(Code::Usage, {}, "the sources hold no top-level model; give a model's full name{}",
+                example_name(library));
+  }
+  if (best.size() > 1) {
+    throw Error(Code::Usage, {}, "the sources hold {} top-level models; name one, such as '{}' or '{}'", best.size(),
+                full_name(*best.front()), full_name(*best.back()));
+  }
+  return full_name(*best.front());
+}
+
+}  // namespace
+
+std::string program_installation() {
+  return syntax::parent_path(syntax::parent_path(syntax::real_path("/proc/self/exe")));
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  struct stat first{};
+  struct stat second{};
+  return stat(a.c_str(), &first) == 0 && S_ISREG(first.st_mode) && stat(b.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+Compilation::Compilation(Request request, MessageSink& messages)
+    : request_(std::move(request)), diagnostics_(sources_, messages) {}
+
+Compilation::~Compilation() = default;
+
+Status Compilation::attempt(FunctionRef<void()> work) {
+  on_deep_stack([&] {
+    try {
+      work();
+    } catch (const Error& error) {
+      diagnostics_.error(error);
+    } catch (const Reported&) {
+      if (diagnostics_.status() == Status::Done) diagnostics_.error({Code::Internal, {}, "stopped without a reason"});
+    } catch (const std::bad_alloc&) {
+      diagnostics_.error({Code::Limit, {}, "the model needs more memory than this process can get"});
+    } catch (const std::exception& fault) {
+      diagnostics_.error({Code::Internal, {}, "a fault in Sheave itself: {}", fault.what()});
+    }
+  });
+  return diagnostics_.status();
+}
+
+syntax::Library& Compilation::library() {
+  if (library_ != nullptr) return *library_;
+  library_ = std::make_unique<syntax::Library>(
+      sources_, diagnostics_,
+      syntax::LibraryOptions{search_path(request_), request_.installation + "/share/sheave/stdlib",
+                             request_.documentation});
+  for (const std::string& source : request_.sources) diagnostics_.attempt([&] { library_->add_source(source); });
+  diagnostics_.stop_if_failed();
+  return *library_;
+}
+
+const std::string& Compilation::model_name() {
+  if (request_.model.empty()) request_.model = only_model(library());
+  return request_.model;
+}
+
+ir::Model Compilation::flatten() {
+  ir::Model model;
+  {
+    const Stopwatch stopwatch(seconds_.flatten);
+    model = flatten::flatten(library(), {model_name(), request_.overrides}, builder_, externals_, diagnostics_);
+  }
+  // Files are parsed as flattening comes to need them.
+  seconds_.parse = library_->seconds();
+  seconds_.flatten = std::max(0.0, seconds_.flatten - seconds_.parse);
+  return model;
+}
+
+void Compilation::check_output(const std::string& path) const {
+  if (!syntax::is_file(path)) return;
+  for (const SourceFile& file : sources_.files()) {
+    if (is_same_file(path, file.path)) {
+      throw Error(Code::Usage, {}, "writing '{}' would overwrite the source file '{}'", path, file.path);
+    }
+  }
+  if (syntax::real_path(path).ends_with(".mo")) {
+    throw Error(Code::Usage, {}, "writing '{}' would overwrite a Modelica source file", path);
+  }
+}
+
+}  // namespace sheave::driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/support/function_ref.h"
+
+namespace sheave::driver {
+
+/// Calls `work` in this thread, on a stack of its own, so that how deep a model may nest does not depend on the caller
+/// or on `ulimit`. Only the pages that are used cost memory. What `work` throws is passed on.
+void on_deep_stack(FunctionRef<void()> work);
+
+}  // namespace sheave::driver
