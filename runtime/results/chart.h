@@ -1,0 +1,31 @@
+// Curves over time, drawn as SVG.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace sheave::runtime {
+
+struct Chart {
+  /// In one panel; as many as there are colours that can be told apart.
+  static constexpr std::size_t kMostCurves = 8;
+
+  struct Curve {
+    std::string name;
+    std::vector<double> values;  ///< One for each time.
+  };
+  struct Panel {
+    std::string unit;
+    std::vector<Curve> curves;
+  };
+
+  std::string title, remark;
+  std::vector<double> times;
+  std::vector<Panel> panels;
+};
+
+/// The size of the picture does not grow with the number of times, and no peak is lost.
+std::string draw_svg(const Chart& chart);
+
+}  // namespace sheave::runtime

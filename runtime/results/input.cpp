@@ -1,0 +1,162 @@
+#include "runtime/results/input.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "runtime/failure.h"
+#include "runtime/results/spelling.h"
+#include "runtime/results/table.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+using Series = InputTable::Series;
+
+std::string backwards(double from, double to) {
+  return "time runs backwards, from " + exact_text(from) + " to " + exact_text(to);
+}
+
+bool all_finite(const std::vector<double>& values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+std::vector<double> read_times(const Table& table, const std::string& path) {
+  std::string unit = table.units()[table.time_column()];
+  if (unit.empty() || unit.starts_with("sec")) unit = "s";
+  const std::optional<Conversion> to_seconds = find_conversion(unit, "s");
+  if (!to_seconds) throw Failure(Code::File, "in " + in_quotes(path) + ", " + in_quotes(unit) + " is no unit of time");
+  std::vector<double> times = table.numbers(table.time_column());
+  for (std::size_t row = 1; row < times.size(); ++row) {
+    if (times[row] < times[row - 1]) throw table.error(row, backwards(times[row - 1], times[row]));
+  }
+  std::ranges::transform(times, times.begin(), *to_seconds);
+  return times;
+}
+
+/// By its exact name; else by a name that differs only in case, unless that is another input's.
+const Series* find_series(const InputTable& table, const std::string& name, const std::vector<std::string>& inputs) {
+  const Series* found = nullptr;
+  for (const Series& series : table.series()) {
+    if (series.name == name) return &series;
+    if (equal_but_for_case(series.name, name) && std::ranges::count(inputs, series.name) == 0) found = &series;
+  }
+  return found;
+}
+
+Conversion conversion_for(const Series& series, const std::string& unit) {
+  if (series.unit.empty() || series.unit == "-" || unit.empty()) return {};
+  if (const std::optional<Conversion> conversion = find_conversion(series.unit, unit)) return *conversion;
+  throw Failure(Code::File, "the column " + in_quotes(series.name) + " is in " + in_quotes(series.unit) +
+                                ", which cannot be converted to the input's unit " + in_quotes(unit));
+}
+
+void warn(MessageSink& messages, std::string text) {
+  messages.report({.severity = Severity::Warning, .code = Code::Usage, .text = std::move(text)});
+}
+
+}  // namespace
+
+InputTable InputTable::read(const std::string& path) {
+  const Table table = Table::read(path);
+  std::vector<double> times = read_times(table, path);
+  std::vector<Series> all;
+  for (std::size_t column = 0; column < table.names().size(); ++column) {
+    if (column == table.time_column()) continue;
+    Series& series = all.emplace_back(Series{.name = table.names()[column], .unit = table.units()[column]});
+    try {
+      series.values = table.numbers(column);
+    } catch (const Failure& failure) {
+      series.fault = failure.message();
+    }
+  }
+  return {std::move(times), std::move(all)};
+}
+
+InputTable::InputTable(std::vector<double> times, std::vector<Series> series)
+    : times_(std::move(times)), series_(std::move(series)) {
+  if (times_.empty() || !all_finite(times_)) throw Failure(Code::Usage, "inputs need finite times, at least one");
+  if (const auto late = std::ranges::is_sorted_until(times_); late != times_.end()) {
+    throw Failure(Code::Usage, "in the inputs, " + backwards(late[-1], *late));
+  }
+  for (const Series& one : series_) {
+    if (one.fault || (one.values.size() == times_.size() && all_finite(one.values))) continue;
+    throw Failure(Code::Usage, "the input " + in_quotes(one.name) + " needs a finite value for each of the " +
+                                   std::to_string(times_.size()) + " times");
+  }
+}
+
+InputSignals::InputSignals(const Description& description, const InputTable& table, double start, double stop,
+                           MessageSink& messages)
+    : times_(table.times()) {
+  std::vector<std::string> inputs, missing;
+  for (const std::uint32_t input : description.inputs) {
+    inputs.push_back(full_name(description, description.variables[input]));
+  }
+  if (inputs.empty()) throw Failure(Code::Usage, in_quotes(description.name) + " has no top-level Real input to drive");
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Variable& variable = description.variables[description.inputs[i]];
+    const Series* series = find_series(table, inputs[i], inputs);
+    if (series == nullptr) {
+      missing.push_back(in_quotes(inputs[i]));
+      continue;
+    }
+    if (series->fault) throw Failure(*series->fault);
+    Conversion conversion = conversion_for(*series, description.texts[variable.unit]);
+    if (variable.negated) conversion = {-conversion.scale, -conversion.offset};
+    signals_.push_back({&series->values, variable.slot, conversion});
+  }
+  const std::string lack = "the inputs have no column for " + list_text(missing);
+  if (signals_.empty()) throw Failure(Code::Usage, lack);
+  if (!missing.empty()) warn(messages, lack + "; an input without one keeps its start value");
+  if (start < times_.front() || stop > times_.back()) {
+    warn(messages, "the inputs cover only the times from " + number_text(times_.front()) + " to " +
+                       number_text(times_.back()) + "; outside them the nearest values are held");
+  }
+  find_corners();
+  enter(0);
+  while (next_jump() <= start) pass_jump();
+}
+
+bool InputSignals::differ(std::size_t a, std::size_t b) const {
+  return std::ranges::any_of(signals_,
+                             [&](const Signal& signal) { return (*signal.values)[a] != (*signal.values)[b]; });
+}
+
+void InputSignals::find_corners() {
+  for (std::size_t row = 0; row < times_.size(); ++row) {
+    if ((row > 0 && differ(row - 1, row)) || (row + 1 < times_.size() && differ(row, row + 1))) {
+      corners_.push_back(times_[row]);
+    }
+  }
+}
+
+void InputSignals::enter(std::size_t row) {
+  first_ = last_ = row;
+  while (last_ + 1 < times_.size() && (times_[last_ + 1] > times_[last_] || !differ(last_, last_ + 1))) ++last_;
+}
+
+double InputSignals::next_jump() const { return last_ + 1 < times_.size() ? times_[last_] : HUGE_VAL; }
+
+void InputSignals::pass_jump() {
+  enter(static_cast<std::size_t>(std::ranges::upper_bound(times_, times_[last_]) - times_.begin()) - 1);
+}
+
+double InputSignals::next_corner(double time) const {
+  const auto corner = std::ranges::upper_bound(corners_, time);
+  return corner == corners_.end() ? HUGE_VAL : *corner;
+}
+
+void InputSignals::apply(double time, std::span<double> slots) const {
+  const double* const times = times_.data();
+  time = std::clamp(time, times[first_], times[last_]);
+  const auto before = static_cast<std::size_t>(std::upper_bound(times + first_, times + last_ + 1, time) - times) - 1;
+  const std::size_t after = std::min(before + 1, last_);
+  const double fraction = after == before ? 0 : (time - times[before]) / (times[after] - times[before]);
+  for (const Signal& signal : signals_) {
+    slots[signal.slot] = signal.conversion(std::lerp((*signal.values)[before], (*signal.values)[after], fraction));
+  }
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,14 @@
+// Results as a picture.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runtime/results/sink.h"
+
+namespace sheave::runtime {
+
+/// Draws an SVG file when the run ends: one panel for each unit, with display units honoured.
+std::unique_ptr<ResultSink> open_plot(const std::string& path);
+
+}  // namespace sheave::runtime

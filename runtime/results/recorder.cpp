@@ -1,0 +1,99 @@
+#include "runtime/results/recorder.h"
+
+#include <chrono>
+#include <cmath>
+#include <exception>
+#include <utility>
+
+#include "runtime/results/columns.h"
+#include "runtime/results/csv.h"
+#include "runtime/results/mat.h"
+#include "runtime/results/output_file.h"
+#include "runtime/results/plot.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+/// Adds its own lifetime to a total.
+class Timer {
+ public:
+  explicit Timer(double& total) : total_(total) {}
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer() { total_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  double& total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+std::vector<FixedValue> parameters_of(const Description& description, std::span<const double> slots) {
+  std::vector<FixedValue> parameters;
+  for (const Variable& variable : description.variables) {
+    if (variable.role != Role::Parameter || variable.type == ValueType::String || variable.slot == kNone) continue;
+    const double value = variable.negated ? -slots[variable.slot] : slots[variable.slot];
+    if (std::isfinite(value)) parameters.push_back({{full_name(description, variable), &variable}, value});
+  }
+  return parameters;
+}
+
+}  // namespace
+
+Recorder::Recorder(const Description& description, std::span<const std::string> selection, Destinations destinations)
+    : description_(description), destinations_(std::move(destinations)), selects_all_(selection.empty()) {
+  const Timer timer(seconds_);
+  columns_ = select_columns(description, selection);
+  for (const Column& column : columns_) {
+    const Variable* variable = column.variable;
+    sources_.push_back(variable == nullptr ? Source{kTimeSlot, false} : Source{variable->slot, variable->negated});
+  }
+  row_.resize(columns_.size());
+  if (!destinations_.result.empty()) check_writable(destinations_.result);
+  if (!destinations_.plot.empty()) check_writable(destinations_.plot);
+}
+
+void Recorder::begin(std::span<const double> slots) {
+  const Timer timer(seconds_);
+  const std::string& result = destinations_.result;
+  if (result.ends_with(".mat")) {
+    files_.push_back(open_mat(result, selects_all_ ? parameters_of(description_, slots) : std::vector<FixedValue>()));
+  } else if (!result.empty()) {
+    files_.push_back(open_csv(result));
+  }
+  if (!destinations_.plot.empty()) files_.push_back(open_plot(destinations_.plot));
+
+  const auto open = [this](ResultSink& sink) {
+    sink.begin(description_, columns_);
+    open_.push_back(&sink);
+  };
+  for (const std::unique_ptr<ResultSink>& file : files_) open(*file);
+  if (destinations_.sink != nullptr) open(*destinations_.sink);
+}
+
+Slot Recorder::record(std::span<const double> slots) {
+  const Timer timer(seconds_);
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    const double value = slots[sources_[i].slot];
+    if (!std::isfinite(value)) return sources_[i].slot;
+    row_[i] = sources_[i].negated ? 0 - value : value;  // Not -value, which makes a negative zero.
+  }
+  for (ResultSink* sink : open_) sink->row(row_);
+  return kNone;
+}
+
+void Recorder::finish() {
+  const Timer timer(seconds_);
+  // One file's failure must not cut the others short.
+  std::exception_ptr first_failure;
+  for (ResultSink* sink : std::exchange(open_, {})) {
+    try {
+      sink->finish();
+    } catch (...) {
+      if (!first_failure) first_failure = std::current_exception();
+    }
+  }
+  if (first_failure) std::rethrow_exception(first_failure);
+}
+
+}  // namespace sheave::runtime

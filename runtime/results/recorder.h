@@ -1,0 +1,52 @@
+// Everything that a run writes of its variables: the result file, the plot and the host's own sink.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/description.h"
+#include "runtime/results/sink.h"
+
+namespace sheave::runtime {
+
+struct Destinations {
+  std::string result;  ///< A .mat file, "-" for standard output, or else a CSV file. Empty for none.
+  std::string plot;    ///< Empty for none.
+  ResultSink* sink = nullptr;
+};
+
+/// Each call may throw a Failure.
+class Recorder {
+ public:
+  /// Refuses a bad selection and a path that plainly cannot be written, and touches no file.
+  Recorder(const Description& description, std::span<const std::string> selection, Destinations destinations);
+
+  /// Once initialisation has succeeded: replaces the files.
+  void begin(std::span<const double> slots);
+  /// Writes a row and returns kNone; or writes nothing and returns the slot of a value that is infinite or NaN.
+  [[nodiscard]] Slot record(std::span<const double> slots);
+  /// Completes the files, whether or not the run reached its end. Does nothing before `begin`, or a second time.
+  void finish();
+  /// Spent in these calls.
+  double seconds() const { return seconds_; }
+
+ private:
+  struct Source {
+    Slot slot;
+    bool negated;
+  };
+
+  const Description& description_;
+  Destinations destinations_;
+  bool selects_all_;
+  std::vector<Column> columns_;
+  std::vector<Source> sources_;
+  std::vector<double> row_;
+  std::vector<std::unique_ptr<ResultSink>> files_;
+  std::vector<ResultSink*> open_;
+  double seconds_ = 0;
+};
+
+}  // namespace sheave::runtime
