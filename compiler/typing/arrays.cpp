@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/expand.h"
+#include "compiler/typing/accumulation.h"
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/operators.h"
 #include "compiler/typing/typer.h"
@@ -150,7 +151,11 @@ Value reduce(const Context& cx, ir::Reduction reduction, Value size, Unary term)
     if (size->equals(0)) return overloaded_zero(cx, scalar->type);
     if (size->is_literal())
       return reduce_written_out(cx, reduction, size->integer, [&](Value i) { return at(cx, term(i), indices); });
-    throw Error(Code::Unsupported, cx.place(), "a sum of operator records whose length is known only at run time");
+    const Value terms = cx.build.generate(Values{index}, Values{size}, scalar);
+    return accumulate(cx, "sum of records", convert(cx, overloaded_zero(cx, scalar->type), scalar->type), terms, size,
+                      [](const Context& inside, Value total, Value all, Value turn) {
+                        return apply_binary(inside, syntax::Operator::Add, total, at(inside, all, {turn}));
+                      });
   });
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/typing/operators.h"
 
+#include "compiler/typing/accumulation.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/typer.h"
@@ -110,13 +111,15 @@ Value matrix_power(const Context& cx, Value base, Value exponent) {
   };
   if (base->type->rank() != 2 || !is_numeric(base->type) || !exponent->type->is(TypeKind::Integer)) throw refusal();
   const Value count = settled(cx, exponent);
-  if (!count->is_literal())
-    throw Error(Code::Unsupported, cx.place(), "a power of a matrix whose exponent is known only at run time");
-  if (count->integer < 0) throw refusal();
+  if (count->is_literal() && count->integer < 0) throw refusal();
   return bind(cx, base, [&](Value matrix) {
     const Value size = same_size(cx, size_of(cx, matrix, 0), size_of(cx, matrix, 1), refusal);
-    return count->integer > 0 ? repeated_product(cx, matrix, count->integer)
-                              : convert(cx, identity(cx, size), base->type->element);
+    if (count->is_literal() && count->integer > 0) return repeated_product(cx, matrix, count->integer);
+    const Value unit = convert(cx, identity(cx, size), base->type->element);
+    if (count->is_literal()) return unit;
+    return accumulate(
+        cx, "matrix power", unit, matrix, count,
+        [](const Context& inside, Value total, Value factor, Value) { return product(inside, total, factor); });
   });
 }
 

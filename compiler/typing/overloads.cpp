@@ -110,7 +110,8 @@ Value call_binary_overload(const Context& cx, syntax::Operator op, Value a, Valu
 Value overloaded_zero(const Context& cx, const ir::Type* type) {
   Class* record = cx.typer.types.operators(type);
   if (const Value zero = record ? call_overload(cx, *record, "'0'", {}) : nullptr) return zero;
-  throw Error(Code::Operator, cx.place(), "an empty sum of {} needs its operator '0'", ir::to_string(*type->element));
+  throw Error(Code::Operator, cx.place(), "a sum of {} that may be empty needs its operator '0'",
+              ir::to_string(*type->element));
 }
 
 }  // namespace sheave::typing

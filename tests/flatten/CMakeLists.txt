@@ -1,0 +1,1 @@
+sheave_test(flatten sheave_flatten sheave_syntax)

@@ -1,0 +1,1 @@
+sheave_script_test(typing.random_expressions random_expressions.py)
