@@ -99,7 +99,15 @@ Found select_in_component(const Found& from, Symbol name, Place place) {
   Class& declared = from.outer != nullptr ? from.outer->type() : owner.type();
   if (const std::optional<std::uint32_t> position = find_element(declared, name)) {
     check_public(declared, *position, place);
-    if (const std::optional<std::uint32_t> actual = find_element(owner.type(), name)) return found_at(owner, *actual);
+    if (const std::optional<std::uint32_t> actual = find_element(owner.type(), name)) {
+      const Found found = found_at(owner, *actual);
+      if (declared.kind() == ClassKind::ExpandableConnector && found.component != nullptr &&
+          !found.component->is_conditional() && !found.component->is_present()) {
+        throw Error(Code::Connector, place, "nothing is connected to '{}', so it is not present and cannot be used",
+                    found.component->path());
+      }
+      return found;
+    }
   } else if (Instance* added = declared.kind() == ClassKind::ExpandableConnector ? owner.component(name) : nullptr) {
     return {.component = added};
   }
