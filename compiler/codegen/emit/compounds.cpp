@@ -59,6 +59,17 @@ Register Expressions::table_element(const ir::Type* type, Register table, Regist
   return frame_.convert(number, register_type(frame_.types, *type));
 }
 
+Register Expressions::table_sum(const Expr* sum) {
+  Register table = table_address(sum);
+  Register total = frame_.stack(frame_.types.real);
+  frame_.store(frame_.real(0), total);
+  frame_.repeat(frame_.integer(sum->count), [&](Register index) {
+    Register term = table_element(sum->type, table, index);
+    frame_.store(frame_.add(frame_.load(frame_.types.real, total), term), total);
+  });
+  return frame_.load(frame_.types.real, total);
+}
+
 void Expressions::put_part(const Value& array, Register index, const Value& part) {
   if (!part.type->is_array()) return frame_.assign(part, frame_.element_address(array, index));
   const std::size_t outer = array.sizes.size() - part.sizes.size();

@@ -192,6 +192,7 @@ Register Expressions::compute_simple(const Expr* expr) {
 }
 
 Register Expressions::sum(const Expr* expr) {
+  if (frame_.unit.context.constants.table(expr).kind == Table::Kind::Variables) return table_sum(expr);
   Register total = simple(expr->operand(0));
   for (const Expr* term : expr->operands().subspan(1)) {
     if (expr->type->kind == TypeKind::String) {

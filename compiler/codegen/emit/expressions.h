@@ -58,6 +58,7 @@ class Expressions {
   Value record(const ir::Expr* expr);
   Register table_address(const ir::Expr* array);
   Register table_element(const ir::Type* type, Register table, Register index);
+  Register table_sum(const ir::Expr* sum);
   Registers known_sizes(const ir::Type* type);
   Register position(const Registers& sizes, ir::Exprs subscripts);
   void put_part(const Value& array, Register index, const Value& part);

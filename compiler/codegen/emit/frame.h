@@ -22,7 +22,7 @@ class StepOperands {
   virtual Register slot(const ir::Expr* variable) = 0;
   /// The value of a literal that is neither a String nor a Boolean.
   virtual Register literal(const ir::Expr* literal) = 0;
-  /// The address of an Array's table.
+  /// The address of an Array's or an Add's table.
   virtual Register table(const ir::Expr* array) = 0;
   virtual Register site() = 0;
 };

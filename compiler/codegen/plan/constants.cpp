@@ -7,6 +7,7 @@ namespace sheave::codegen {
 namespace {
 
 constexpr std::int64_t kSmallestTable = 8;
+constexpr std::uint32_t kFewestTerms = 64;
 constexpr std::uint64_t kNoSlot = ~std::uint64_t{0};
 
 std::uint64_t cell_of(const ir::Expr* literal) {
@@ -31,12 +32,11 @@ const ir::Expr* core_of(const ir::Expr* element) {
 
 /// False if an element is neither a literal nor a variable.
 bool collect_elements(const ir::Expr* expr, std::vector<const ir::Expr*>& elements) {
-  if (expr->op == ir::Op::Array) {
-    return std::all_of(expr->operands().begin(), expr->operands().end(),
-                       [&](const ir::Expr* operand) { return collect_elements(operand, elements); });
-  }
-  elements.push_back(expr);
-  return expr->is_literal() || core_of(expr)->op == ir::Op::Variable;
+  return std::all_of(expr->operands().begin(), expr->operands().end(), [&](const ir::Expr* part) {
+    if (part->op == ir::Op::Array) return collect_elements(part, elements);
+    elements.push_back(part);
+    return part->is_literal() || core_of(part)->op == ir::Op::Variable;
+  });
 }
 
 }  // namespace
@@ -53,16 +53,17 @@ std::span<const runtime::Slot> Constants::reads(std::uint32_t first) const {
   return entry->second;
 }
 
-Table Constants::table(const ir::Expr* array) {
-  if (!is_large_and_numeric(*array->type)) return {};
-  const auto [entry, added] = tables_.try_emplace(array);
-  if (added) entry->second = make_table(array);
+Table Constants::table(const ir::Expr* expr) {
+  const bool is_long_sum = expr->count >= kFewestTerms && expr->type->is(ir::TypeKind::Real) && !expr->closed;
+  if (!is_long_sum && !is_large_and_numeric(*expr->type)) return {};
+  const auto [entry, added] = tables_.try_emplace(expr);
+  if (added) entry->second = make_table(expr);
   return entry->second;
 }
 
-Table Constants::make_table(const ir::Expr* array) {
+Table Constants::make_table(const ir::Expr* expr) {
   std::vector<const ir::Expr*> elements;
-  if (!collect_elements(array, elements)) return {};
+  if (!collect_elements(expr, elements)) return {};
   Table table{Table::Kind::Literals, next_cell()};
   if (std::all_of(elements.begin(), elements.end(), [](const ir::Expr* element) { return element->is_literal(); })) {
     for (const ir::Expr* element : elements) cells_.push_back(cell_of(element));

@@ -10,7 +10,7 @@
 
 namespace sheave::codegen {
 
-/// A large array that is written out in the model and kept as data.
+/// The elements of a large array that is written out in the model, or the terms of a long sum, kept as data.
 struct Table {
   enum class Kind : std::uint8_t {
     None,       ///< It is computed element by element.
@@ -29,8 +29,8 @@ class Constants {
 
   /// The cell of a literal that is not a String.
   std::uint32_t literal(const ir::Expr* literal);
-  /// The table for an Op::Array; equal arrays share one.
-  Table table(const ir::Expr* array);
+  /// The table for an Op::Array or an Op::Add; equal ones share it.
+  Table table(const ir::Expr* expr);
   /// The slots in the table that starts at this cell.
   std::span<const runtime::Slot> reads(std::uint32_t first) const;
   /// The first of the cells that hold these variables' slots, with -1 for kNoVariable.
@@ -39,7 +39,7 @@ class Constants {
   const std::vector<std::uint64_t>& cells() const { return cells_; }
 
  private:
-  Table make_table(const ir::Expr* array);
+  Table make_table(const ir::Expr* expr);
   std::uint32_t next_cell() const { return static_cast<std::uint32_t>(cells_.size()); }
 
   std::span<const runtime::Slot> slots_;

@@ -193,8 +193,9 @@ class Shapes::Reader {
         return false;
       case Op::Power:
         return power(expr);
+      case Op::Add:
       case Op::Array:
-        return array(expr);
+        return list(expr);
       case Op::Builtin:
         key_.push_back(static_cast<std::uint64_t>(expr->builtin));
         return true;
@@ -237,7 +238,7 @@ class Shapes::Reader {
     return !exponent;
   }
 
-  bool array(const Expr* expr) {
+  bool list(const Expr* expr) {
     const Table table = owner_.constants_.table(expr);
     key_.push_back(static_cast<std::uint64_t>(table.kind));
     if (table.kind == Table::Kind::None) return true;

@@ -21,7 +21,7 @@ struct Operand {
     Read,       ///< The slot of the Variable `node`.
     Write,      ///< A slot that the step sets; they are in the order of its wanted results.
     Literal,    ///< The cell of the literal `node`.
-    Table,      ///< The first cell of the Array `node`.
+    Table,      ///< The first cell of the Array or Add `node`.
     WriteList,  ///< The first cell of the list of slots that a call's results go to.
     Site,
     Service,  ///< The index of a Service step.
