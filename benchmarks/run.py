@@ -1,0 +1,206 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/performance.md, and prints them as its tables.
+
+parts:
+  small      small and middling models, beside OpenModelica
+  large      ShaftLine with N = 2,000, beside OpenModelica
+  suite      models of the ScalableTestSuite, beside OpenModelica
+  growth     cost against size, and its plot
+  rows       memory against the length of the result
+  residuals  generated code beside the same equations in C++
+
+OMC names OpenModelica's omc; without it, only Sheave is timed. Models of a library that is not in MODELICAPATH
+are left out.
+"""
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import floor, log10
+from pathlib import Path
+from statistics import geometric_mean
+
+import plot
+from simulators import OMC, ROOT, SHEAVE, Case, Cost, Failed, openmodelica, sheave
+
+PAGE = ROOT / "docs/performance.md"
+AGREEMENT = 3e-3  # of the final values, as a part of the variable's span
+
+SMALL = [
+    Case("Benchmarks.Machine"),
+    Case("Benchmarks.ShaftLine", size=200),
+    Case("Benchmarks.Mill", size=50),
+    Case("Benchmarks.StickSlip", size=30),
+    Case("Benchmarks.GearTrain", size=200),
+    Case("Benchmarks.BrakeDisk", size=50),
+    Case("Modelica.Mechanics.Rotational.Examples.CoupledClutches", "J1.w"),
+    Case("Modelica.Blocks.Examples.PID_Controller", "inertia2.phi"),
+    Case("Modelica.Electrical.Analog.Examples.CauerLowPassSC", "C4.v"),
+]
+LARGE = [Case("Benchmarks.ShaftLine", size=2000)]
+SUITE = [Case(f"ScalableTestSuite.{package}.ScaledExperiments.{model}", variable) for package, model, variable in [
+    ("Elementary.SimpleODE", "CascadedFirstOrder_N_12800", "x[12800]"),
+    ("Mechanical.HarmonicOscillator", "HarmonicOscillatorNetwork_N_320", "xm[1]"),
+    ("Electrical.TransmissionLine", "TransmissionLineModelica_N_640", "resistor.v"),
+    ("Thermal.HeatConduction", "OneDHeatTransferTT_Modelica_N_1280", "heatcapacitor[640].T"),
+    ("Electrical.DistributionSystemDC", "DistributionSystemModelica_N_28_M_28", "load[28,28].v"),
+    ("Elementary.WhenEvents", "ManyEvents_N_4000_M_10", "x[4000]"),
+]]
+# Each size has ten times the equations of the one before.
+GROWTH = {
+    "ShaftLine": [3, 30, 300, 3000, 30000],
+    "Mill": [3, 30, 300, 3000],
+    "GearTrain": [3, 30, 300, 3000, 30000],
+    "BrakeDisk": [10, 32, 100, 316],
+}
+
+
+@dataclass
+class Settings:
+    only: str
+    plot: Path
+
+    def wants(self, case: Case) -> bool:
+        return case.is_available() and re.search(self.only, case.model) is not None
+
+
+def figure(value: float) -> str:
+    """To three significant digits."""
+    return f"{value:,.{max(0, 2 - floor(log10(value)))}f}"
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def heading(*titles: str) -> Iterator[str]:
+    yield row(*titles)
+    yield row("---", *["---:"] * (len(titles) - 1))
+
+
+def alone(cases: list[Case]) -> Iterator[str]:
+    yield from heading("model", "equations", "whole, s", "solving, s", "MiB")
+    for case in cases:
+        cost = sheave(case)
+        yield row(case.label, f"{cost.equations:,}", figure(cost.seconds), figure(cost.solving),
+                  f"{cost.mebibytes:,.0f}")
+
+
+def race(cases: list[Case], settings: Settings) -> Iterator[str]:
+    cases = [case for case in cases if settings.wants(case)]
+    if not OMC:
+        yield from alone(cases)
+        return
+    yield from heading("model", "equations", "whole, s", "OpenModelica", "ratio", "solving, s", "OpenModelica", "ratio",
+                       "MiB", "OpenModelica")
+    whole, solving = [], []
+    for case in cases:
+        ours, theirs = sheave(case), openmodelica(case)
+        if not abs(ours.final - theirs.final) <= AGREEMENT * theirs.span:
+            raise Failed(f"{case.variable} of {case.model} ends at {ours.final}, but in OpenModelica at {theirs.final}")
+        whole.append(theirs.seconds / ours.seconds)
+        solving.append(theirs.solving / ours.solving)
+        yield row(case.label, f"{ours.equations:,}", *map(figure, [ours.seconds, theirs.seconds, whole[-1]]),
+                  *map(figure, [ours.solving, theirs.solving, solving[-1]]),
+                  f"{ours.mebibytes:,.0f}", f"{theirs.mebibytes:,.0f}")
+    if len(cases) > 1:
+        yield row("geometric mean", "", "", "", f"**{figure(geometric_mean(whole))}**", "", "",
+                  f"**{figure(geometric_mean(solving))}**", "", "")
+
+
+def compiling(cost: Cost) -> float:
+    return cost.seconds - cost.solving
+
+
+def growth(settings: Settings) -> Iterator[str]:
+    yield from heading("model", "equations", "compiling, s", "growth", "solving, s", "MiB", "growth")
+    series: dict[str, list[Cost]] = {}
+    for name, sizes in GROWTH.items():
+        cases = [Case(f"Benchmarks.{name}", size=size) for size in sizes]
+        if not settings.wants(cases[0]):
+            continue
+        series[name] = [sheave(case) for case in cases]
+        small, large = series[name][-2:]
+        yield row(cases[-1].label, f"{large.equations:,}", figure(compiling(large)),
+                  f"{compiling(large) / compiling(small):.1f}", figure(large.solving), f"{large.mebibytes:,.0f}",
+                  f"{large.mebibytes / small.mebibytes:.1f}")
+
+    def curves(measure: Callable[[Cost], float]) -> plot.Curves:
+        return {name: [(cost.equations, measure(cost)) for cost in costs] for name, costs in series.items()}
+
+    if series:
+        settings.plot.write_text(plot.draw({"compiling, s": curves(compiling),
+                                            "solving, s": curves(lambda cost: cost.solving),
+                                            "memory, MiB": curves(lambda cost: cost.mebibytes)}))
+        print(f"the plot is in {settings.plot}", file=sys.stderr)
+
+
+def rows(_: Settings) -> Iterator[str]:
+    yield from heading("rows", "whole, s", "MiB")
+    for count in [1000, 1000000]:
+        cost = sheave(Case("Benchmarks.Machine"), "--stop-time", "20", "--interval", repr(20 / count))
+        yield row(f"{count:,}", figure(cost.seconds), f"{cost.mebibytes:,.0f}")
+
+
+def residuals(settings: Settings) -> Iterator[str]:
+    command = [str(SHEAVE.parent.parent / "benchmarks/residual_benchmark"), "--benchmark_format=json",
+               "--benchmark_repetitions=5", "--benchmark_min_time=0.2", "--benchmark_enable_random_interleaving=true",
+               f"--benchmark_filter={settings.only}"]
+    results = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["benchmarks"]
+    medians = {entry["run_name"]: entry["cpu_time"] for entry in results if entry.get("aggregate_name") == "median"}
+    yield from heading("model", "generated, µs", "C++, µs", "ratio")
+    for name, size in sorted({(run.split("/")[0], int(run.split("/")[2])) for run in medians}):
+        generated, written = medians[f"{name}/generated/{size}"], medians[f"{name}/by_hand/{size}"]
+        yield row(Case(name, size=size).label, figure(generated), figure(written), f"{generated / written:.2f}")
+
+
+PARTS: dict[str, Callable[[Settings], Iterator[str]]] = {
+    "small": partial(race, SMALL),
+    "large": partial(race, LARGE),
+    "suite": partial(race, SUITE),
+    "growth": growth,
+    "rows": rows,
+    "residuals": residuals,
+}
+
+
+def write_table(part: str, lines: list[str]) -> None:
+    start, end = f"<!-- {part} -->\n", "<!-- end -->"
+    before, rest = PAGE.read_text(encoding="utf-8").split(start)
+    PAGE.write_text(before + start + "\n".join(["", *lines, "", ""]) + rest[rest.index(end):], encoding="utf-8")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the models whose name matches")
+    parser.add_argument("--write", action="store_true", help="also put the tables and the plot into docs/")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part '{unknown.pop()}'")
+    settings = Settings(options.only, (PAGE.parent if options.write else SHEAVE.parent.parent) / "growth.svg")
+    status = 0
+    for part in options.parts or PARTS:
+        print(f"\n## {part}\n")
+        lines = []
+        try:
+            for line in PARTS[part](settings):
+                print(line, flush=True)
+                lines.append(line)
+        except Failed as failure:
+            print(f"{part}: {failure}", file=sys.stderr)
+            status = 1
+            continue
+        if options.write:
+            write_table(part, lines)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
