@@ -29,3 +29,6 @@ add_dependencies(sheave_core sheave_main sheave_no_klu)
 add_library(sheave_runtime INTERFACE)
 target_link_libraries(sheave_runtime INTERFACE sheave_core sheave_klu)
 target_link_options(sheave_runtime INTERFACE "LINKER:--export-dynamic-symbol=Modelica*")
+
+include(link/Prelink.cmake)
+sheave_prelinked_runtime(simulator sheave_main)

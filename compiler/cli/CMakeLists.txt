@@ -9,3 +9,4 @@ set_source_files_properties(command_line.cpp PROPERTIES
 set_source_files_properties(help.cpp PROPERTIES COMPILE_DEFINITIONS SHEAVE_VERSION="${PROJECT_VERSION}")
 # Relocating LLVM's tables would cost more than compiling a small model.
 target_link_options(sheave PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
+add_dependencies(sheave sheave_prelinked)
