@@ -1,4 +1,4 @@
-sheave_library(driver sheave_syntax sheave_flatten)
+sheave_library(driver sheave_syntax sheave_flatten sheave_units)
 
 # The build tree has the layout of an installation, so that both find the library in one way.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sheave)

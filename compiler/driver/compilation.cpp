@@ -8,6 +8,7 @@
 #include "compiler/support/stopwatch.h"
 #include "compiler/syntax/library.h"
 #include "compiler/syntax/storage.h"
+#include "compiler/units/check.h"
 
 namespace sheave::driver {
 namespace {
@@ -131,6 +132,7 @@ ir::Model Compilation::flatten() {
   {
     const Stopwatch stopwatch(seconds_.flatten);
     model = flatten::flatten(library(), {model_name(), request_.overrides}, builder_, externals_, diagnostics_);
+    units::check(model, diagnostics_);
   }
   // Files are parsed as flattening comes to need them.
   seconds_.parse = library_->seconds();

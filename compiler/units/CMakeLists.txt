@@ -1,1 +1,1 @@
-sheave_library(units sheave_symbolic)
+sheave_library(units sheave_symbolic sheave_core)

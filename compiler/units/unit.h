@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace sheave::units {
 
@@ -15,7 +14,7 @@ class Unit {
   /// The unit of a pure number.
   Unit() = default;
   /// Nothing for text that is no unit, or that has a symbol which is not known.
-  static std::optional<Unit> parse(std::string_view text);
+  static std::optional<Unit> parse(const std::string& text);
 
   Unit times(const Unit& other) const;
   /// Nothing if a dimension's exponent would not be a small whole number.
@@ -29,8 +28,6 @@ class Unit {
   std::string text() const;
 
  private:
-  class Parser;
-
   std::map<std::string, int> factors_;
   std::array<int, 7> dimension_{};  ///< The exponents of the SI's base units.
   double scale_ = 1;                ///< Its size in those.

@@ -1,0 +1,1 @@
+sheave_test(lower sheave_lower sheave_flatten)

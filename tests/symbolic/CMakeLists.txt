@@ -1,0 +1,1 @@
+sheave_test(symbolic sheave_symbolic sheave_flatten)

@@ -1,0 +1,1 @@
+sheave_test(units sheave_units)
