@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 #include "compiler/cli/command_line.h"
@@ -94,7 +95,10 @@ void apply_words(const Command& command, Arguments words, driver::Request& reque
 }
 
 Status dispatch(Arguments arguments, Invocation& invocation) {
-  if (arguments.empty()) throw Error(Code::Usage, {}, "no command was given\n\n{}", runtime::trim(program_help()));
+  if (arguments.empty()) {
+    std::fputs(program_help().c_str(), stderr);
+    return Status::Usage;
+  }
   if (arguments.front() == "--version") {
     print(version_text());
     return Status::Done;

@@ -96,6 +96,9 @@ class Scanner {
     return next();
   }
 
+  /// Goes on at the line after the one that holds `place`.
+  void skip_line(Place place) { at_ = find('\n', begin_ + (place.offset - file_.start.offset), end_); }
+
  private:
   std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - begin_); }
   Place place(const char* at) const { return {file_.start.offset + offset(at)}; }
@@ -302,6 +305,29 @@ class Lexer {
 }  // namespace
 
 std::vector<Token> tokenize(const SourceFile& file, KeptAnnotations kept) { return Lexer(file, kept).run(); }
+
+std::vector<Token> tokenize(const SourceFile& file, KeptAnnotations kept, Diagnostics& diagnostics) {
+  Scanner scanner(file);
+  try {
+    return tokenize(file, kept);
+  } catch (const Error& first) {
+    if (first.code != Code::Character) throw;
+    diagnostics.error(first);
+    scanner.skip_line(first.place);
+  }
+  for (;;) {
+    try {
+      while (scanner.next().kind != EndOfText) continue;
+      break;
+    } catch (const Error& next) {
+      // A skipped line may have opened a string, so other errors are not to be trusted.
+      if (next.code != Code::Character) break;
+      diagnostics.attempt([] { throw; });
+      scanner.skip_line(next.place);
+    }
+  }
+  throw Reported{};
+}
 
 std::string_view spelling(TokenKind kind) { return kSpellings[static_cast<std::size_t>(kind)]; }
 

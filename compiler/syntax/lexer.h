@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/support/source.h"
+#include "compiler/support/diagnostics.h"
 
 namespace sheave::syntax {
 
@@ -30,6 +30,8 @@ enum class KeptAnnotations : std::uint8_t { Meaningful, WithDocumentation, All }
 
 /// The tokens of a file; the last is EndOfText. Throws an Error at text that is no token.
 std::vector<Token> tokenize(const SourceFile& file, KeptAnnotations kept);
+/// The same, but it reports the first stray character of every line, and then throws Reported.
+std::vector<Token> tokenize(const SourceFile& file, KeptAnnotations kept, Diagnostics& diagnostics);
 
 /// Empty for the kinds that have a text of their own.
 std::string_view spelling(TokenKind kind);

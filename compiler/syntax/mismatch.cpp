@@ -13,6 +13,12 @@ bool is_one_of(TokenKind kind, std::initializer_list<TokenKind> kinds) {
   return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
 }
 
+bool on_later_line(const SourceFile& file, const Token* first, const Token* second) {
+  const std::uint32_t end = first->offset + first->length;
+  return second->kind == EndOfText ||
+         std::string_view(file.text).substr(end, second->offset - end).find('\n') != std::string_view::npos;
+}
+
 class Describer : Mismatch {
  public:
   explicit Describer(const Mismatch& mismatch) : Mismatch(mismatch) {}
@@ -30,11 +36,11 @@ class Describer : Mismatch {
 
   bool expects(TokenKind kind) const { return std::find(expected.begin(), expected.end(), kind) != expected.end(); }
 
-  bool starts_line() const {
-    return previous != nullptr && (found->kind == EndOfText || file.text.find('\n', end_of(previous)) < found->offset);
-  }
+  /// False if the error shows that all that follows has been misunderstood too.
+  bool is_local() const { return !misspelt_keyword() && !wrong_section(); }
 
  private:
+  bool starts_line() const { return previous != nullptr && on_later_line(file, previous, found); }
   static std::uint32_t end_of(const Token* token) { return token->offset + token->length; }
   Place here() const { return found->place(file); }
   Place after_previous() const { return previous == nullptr ? here() : Place{file.start.offset + end_of(previous)}; }
@@ -191,6 +197,21 @@ class Describer : Mismatch {
 }  // namespace
 
 Error describe(const Mismatch& mismatch) { return Describer(mismatch).describe(); }
+
+std::span<const Token> broken_item(const Mismatch& mismatch) {
+  if (mismatch.item == nullptr || !Describer(mismatch).is_local()) return {};
+  for (const Token* token = mismatch.item;; ++token) {
+    // These open or close something that reaches beyond the item.
+    const bool opens = token == mismatch.item && is_one_of(token->kind, {If, For, When, While});
+    if (opens || is_one_of(token->kind, {EndOfText, End, Loop, Elsewhen, Equation, Algorithm, InitialSection, Public,
+                                         Protected, Class, Model, Record, Block, Connector, Package, Function})) {
+      return {};
+    }
+    if (token->kind == Semicolon && token >= mismatch.found && on_later_line(mismatch.file, token, token + 1)) {
+      return {mismatch.item, token + 1};
+    }
+  }
+}
 
 bool lacks_only_semicolon(const Mismatch& mismatch) {
   return mismatch.expected.size() == 1 && describe(mismatch).text.starts_with("missing ';' after");

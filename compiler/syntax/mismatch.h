@@ -1,6 +1,8 @@
 // Syntax errors in words.
 #pragma once
 
+#include <span>
+
 #include "compiler/support/diagnostics.h"
 #include "compiler/syntax/lexer.h"
 
@@ -26,5 +28,8 @@ Error describe(const Mismatch& mismatch);
 
 /// Whether an item merely lacks the ';' at the end of its line, so that parsing can go on.
 bool lacks_only_semicolon(const Mismatch& mismatch);
+
+/// The tokens of the item that holds the error, if the text is likely to make sense without them; else none.
+std::span<const Token> broken_item(const Mismatch& mismatch);
 
 }  // namespace sheave::syntax

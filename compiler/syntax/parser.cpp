@@ -74,6 +74,14 @@ class ParserInput final : public antlr4::TokenStream {
     tokens_.emplace_back(TokenKind::EndOfText, end);
   }
 
+  /// Starts again, as if `dropped` were not in the text.
+  void restart_without(Tokens dropped) {
+    std::erase_if(tokens_, [&](const ParserToken& token) {
+      return &token.token() >= &dropped.front() && &token.token() <= &dropped.back();
+    });
+    at_ = 0;
+  }
+
   ParserToken* LT(ssize_t k) override {
     if (k < 0) return at_ >= static_cast<size_t>(-k) ? &tokens_[at_ + k] : nullptr;
     return &tokens_[std::min(at_ + k - 1, tokens_.size() - 1)];
@@ -99,8 +107,13 @@ class ParserInput final : public antlr4::TokenStream {
   size_t at_ = 0;
 };
 
-/// One run of the generated parser. It is its own error strategy: it stops at the first error, unless that is only a
-/// missing semicolon.
+/// Thrown after an error that is confined to these tokens.
+struct BrokenItem {
+  Tokens tokens;
+};
+
+/// One run of the generated parser. It is its own error strategy: it reads on past a missing semicolon and past what
+/// the builder refuses, and stops at any other error.
 class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
  public:
   /// `owner` is the name of the class whose body is parsed, if it is not among the tokens.
@@ -127,33 +140,42 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
     }
     nesting_.push_back(nesting_.back() + (nests ? 1 : 0));
     if (region_of(rule) != Mismatch::Region::File) last_region_ = region_of(rule);
+    if (rule == RuleClassDefinition || rule == RuleWholeClassBody) last_region_ = Mismatch::Region::Elements;
     if (rule == RuleElement || rule == RuleEquation || rule == RuleStatement) item_ = token_of(stream_.LT(1));
     Grammar::enterRule(context, state, rule);
   }
 
   void fold_element(Context* item, ElementNodes& nodes) override {
-    builder_.element(static_cast<ElementContext*>(item), nodes);
+    fold(item, [&] { builder_.element(static_cast<ElementContext*>(item), nodes); });
     last_region_ = Mismatch::Region::Elements;
-    _tracker.release(item);
   }
   void fold_equation(Context* item, ClauseNodes& nodes) override {
-    nodes.push_back(builder_.equation(static_cast<EquationContext*>(item)));
-    _tracker.release(item);
+    fold(item, [&] { nodes.push_back(builder_.equation(static_cast<EquationContext*>(item))); });
   }
   void fold_statement(Context* item, ClauseNodes& nodes) override {
-    nodes.push_back(builder_.statement(static_cast<StatementContext*>(item)));
+    fold(item, [&] { nodes.push_back(builder_.statement(static_cast<StatementContext*>(item))); });
+  }
+  void fold(Context* item, FunctionRef<void()> build) {
+    if (!context_.diagnostics.attempt(build)) failed_ = true;
     _tracker.release(item);
+  }
+
+  [[noreturn]] void give_up(const Mismatch& found) {
+    const Tokens item = broken_item(found);
+    if (item.empty()) throw describe(found);
+    context_.diagnostics.attempt([&] { throw describe(found); });
+    throw BrokenItem{item};
   }
 
   antlr4::Token* recoverInline(antlr4::Parser* /*parser*/) override {
     const Mismatch found = mismatch();
-    if (!lacks_only_semicolon(found)) throw describe(found);
+    if (!lacks_only_semicolon(found)) give_up(found);
     context_.diagnostics.attempt([&] { throw describe(found); });
     failed_ = true;
     return stream_.LT(1);
   }
   void reportError(antlr4::Parser* /*parser*/, const antlr4::RecognitionException& /*error*/) override {
-    throw describe(mismatch());
+    give_up(mismatch());
   }
   void reset(antlr4::Parser* /*parser*/) override {}
   void recover(antlr4::Parser* /*parser*/, std::exception_ptr /*error*/) override {}
@@ -225,37 +247,53 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
   Mismatch::Region last_region_ = Mismatch::Region::File;  ///< Of the last list or item that was begun or ended.
 };
 
+/// What `start` makes of the tokens. After an error in one item it parses again without that item, to find more.
+template <class Start>
+auto parse_tokens(ParseContext& context, const SourceFile& file, ParserInput input, const Token* owner, Start start) {
+  for (bool broken = false;; broken = true) {
+    try {
+      Parse parse(context, file, input, owner);
+      auto result = start(parse);
+      if (broken) throw Reported{};
+      return result;
+    } catch (const BrokenItem& item) {
+      input.restart_without(item.tokens);
+    }
+  }
+}
+
 }  // namespace
 
 StoredDefinition parse_file(ParseContext& context, const SourceFile& file, Bodies bodies) {
   std::vector<Token> transient;
   std::vector<Token>& tokens = bodies == Bodies::Now ? transient : *context.arena.make<std::vector<Token>>();
-  tokens = tokenize(file, context.kept_annotations);
-  ParserInput stream(Tokens(tokens).first(tokens.size() - 1), bodies);
-  Parse parse(context, file, stream);
-  auto* node = parse.storedDefinition();
-  return parse.builder().stored_definition(node);
+  tokens = tokenize(file, context.kept_annotations, context.diagnostics);
+  return parse_tokens(context, file, {Tokens(tokens).first(tokens.size() - 1), bodies}, nullptr, [](Parse& parse) {
+    auto* node = parse.storedDefinition();
+    return parse.builder().stored_definition(node);
+  });
 }
 
 const Expr& parse_expression(ParseContext& context, const SourceFile& file) {
   const std::vector<Token> tokens = tokenize(file, context.kept_annotations);
-  ParserInput stream(Tokens(tokens).first(tokens.size() - 1), Bodies::Now);
-  Parse parse(context, file, stream);
+  ParserInput input(Tokens(tokens).first(tokens.size() - 1), Bodies::Now);
+  Parse parse(context, file, input);
   auto* node = parse.wholeExpression();
   return *parse.builder().expression(node->value);
 }
 
 const ClassBody& Class::parse_body() const {
   const Stopwatch stopwatch(deferred->context->seconds);
-  ParserInput stream(deferred->tokens, Bodies::OnFirstUse);
-  Parse parse(*deferred->context, *deferred->file, stream, deferred->tokens.data() - 1);
-  if (form == ClassForm::Extends) {
-    auto* node = parse.wholeExtendsBody();
-    parsed = parse.builder().extends_body(node->body, *this);
-  } else {
+  const auto body = [&](Parse& parse) {
+    if (form == ClassForm::Extends) {
+      auto* node = parse.wholeExtendsBody();
+      return parse.builder().extends_body(node->body, *this);
+    }
     auto* node = parse.wholeClassBody();
-    parsed = parse.builder().class_body(node->body, *this);
-  }
+    return parse.builder().class_body(node->body, *this);
+  };
+  parsed = parse_tokens(*deferred->context, *deferred->file, {deferred->tokens, Bodies::OnFirstUse},
+                        deferred->tokens.data() - 1, body);
   return *parsed;
 }
 

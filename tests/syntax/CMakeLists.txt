@@ -1,0 +1,1 @@
+sheave_test(syntax sheave_syntax sheave_reference_lexer)
