@@ -1,0 +1,1 @@
+sheave_test(results sheave_runtime)
