@@ -3,9 +3,6 @@ find_package(CLI11 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sheave ${sources})
 target_link_libraries(sheave PRIVATE sheave_driver sheave_runtime CLI11::CLI11)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O0)
 set_source_files_properties(help.cpp PROPERTIES COMPILE_DEFINITIONS SHEAVE_VERSION="${PROJECT_VERSION}")
 # Relocating LLVM's tables would cost more than compiling a small model.
 target_link_options(sheave PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
