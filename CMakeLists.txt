@@ -17,6 +17,8 @@ foreach(folder
   endif()
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(SHEAVE_TESTS)
   enable_testing()
   add_subdirectory(tests)
