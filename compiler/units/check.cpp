@@ -85,7 +85,9 @@ class Checker {
   }
 
   void equate(const Expr* left, const Expr* right) {
-    // The branches of an if-equation have become those of an if-expression, and each has its own unit.
+    if (right->closed) std::swap(left, right);
+    // In 0 = if ..., which is also what an if-equation becomes, each branch has its own unit.
+    if (left->closed && right->op == Op::Negate) return equate(left, right->operand(0));
     if (left->closed && right->op == Op::If) {
       unit_of(right->operand(0));
       equate(left, right->operand(1));
