@@ -9,14 +9,42 @@ namespace {
 using ir::Op;
 using typing::Value;
 
-std::vector<bool> assigned_in_when(const ir::Model& model) {
+/// An input, or a variable of a connector, may be determined outside the model that declares it.
+bool is_interface(instance::Instance& leaf) {
+  for (instance::Instance* part = &leaf; part->parent() && !part->type().is_model(); part = part->owner()) {
+    if (part->causality() == syntax::Causality::Input || part->type().is_connector()) return true;
+  }
+  return false;
+}
+
+/// A when-clause cannot make a variable of a submodel discrete (specification 4.5).
+void check_assigned_here(typing::Typer& typer, Value variable, const ir::Origin& when) {
+  instance::Instance& leaf = *typer.components.element_of(variable->variable).leaf;
+  instance::Instance* home = leaf.owner();
+  while (home->parent() && !home->type().is_model()) home = home->owner();
+  for (const ir::Path* path = typer.components.path(*home); path; path = path->parent) {
+    if (path->parent != when.instance || is_interface(leaf)) continue;
+    typer.diagnostics.error(Error(Code::When, when.place,
+                                  "'{}' belongs to the {} '{}', so only a when-clause there can assign it", leaf.path(),
+                                  syntax::spelling(home->type().kind()), home->path()));
+  }
+}
+
+std::vector<bool> assigned_in_when(typing::Typer& typer) {
+  const ir::Model& model = typer.model;
+  ir::Origin origin;
   std::vector<bool> assigned(model.variables.size());
   const auto mark = [&](Value variable, bool in_when) {
-    assigned[variable->variable] = assigned[variable->variable] || in_when;
+    if (!in_when) return;
+    assigned[variable->variable] = true;
+    check_assigned_here(typer, variable, origin);
   };
-  for (const ir::Algorithm& algorithm : model.equations.algorithms)
+  for (const ir::Algorithm& algorithm : model.equations.algorithms) {
+    origin = algorithm.origin;
     typing::for_each_assigned_variable(algorithm.body, mark);
+  }
   for (const ir::Clause& clause : model.equations.clauses) {
+    origin = {clause.statement.place, clause.instance};
     if (clause.statement.kind == ir::StatementKind::When)
       typing::for_each_assigned_variable(clause.statement.branches[0].body, mark, true);
   }
@@ -39,7 +67,7 @@ Value continuous_part(Value value, const std::vector<bool>& in_when) {
 
 void check_discreteness(typing::Typer& typer) {
   const ir::Model& model = typer.model;
-  const std::vector<bool> in_when = assigned_in_when(model);
+  const std::vector<bool> in_when = assigned_in_when(typer);
   for (const typing::DiscreteUse& use : typer.discrete_uses) {
     if (const Value part = continuous_part(use.value, in_when)) {
       typer.diagnostics.error(Error(Code::Variability, use.place,
@@ -51,11 +79,7 @@ void check_discreteness(typing::Typer& typer) {
     const bool is_declared_discrete =
         variable.variability == ir::Variability::Discrete && variable.type()->kind == ir::TypeKind::Real;
     if (!is_declared_discrete || in_when[variable.node->variable]) continue;
-    // An input, or a variable of a connector, is assigned where it comes from.
-    instance::Instance& leaf = *typer.components.element_of(variable.node->variable).leaf;
-    if (leaf.causality() == syntax::Causality::Input || leaf.type().is_connector() ||
-        leaf.owner()->type().is_connector())
-      continue;
+    if (is_interface(*typer.components.element_of(variable.node->variable).leaf)) continue;
     typer.diagnostics.error(Error(Code::Variability, variable.place,
                                   "'{}' is a discrete Real, so it must be assigned in a when-clause",
                                   ir::to_string(variable.path)));

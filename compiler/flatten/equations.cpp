@@ -36,12 +36,6 @@ void equate_scalars(const Context& cx, Value left, Value right, Block& block) {
     throw Error(Code::Type, cx.place(), "this equation cannot be between {} and {}", typing::type_name(left),
                 typing::type_name(right));
   }
-  if (type->kind != TypeKind::Real) {
-    for (const Value side : {left, right}) {
-      typing::require_discrete(
-          cx, side, [&] { return fmt::format("each side of an equation between {} values", ir::to_string(*type)); });
-    }
-  }
   block.equations.push_back({typing::convert(cx, left, type), typing::convert(cx, right, type), origin_of(cx)});
 }
 
@@ -86,7 +80,18 @@ void equate(const Context& cx, Value left, Value right, Block& block) {
 
 void equate_checked(const Context& cx, Value left, Value right, Block& block) {
   if (!cx.typer.types.common_element(left->type, right->type)) throw mismatch(cx, Code::Type, left, right);
+  const std::size_t first = block.equations.size();
   equate(cx, left, right, block);
+  // Specification 3.8.4 asks the same of a record's fields, but libraries compute states of matter with Integers in
+  // them.
+  if (left->type->kind == TypeKind::Record) return;
+  for (const ir::Equation& equation : std::span(block.equations).subspan(first)) {
+    if (equation.left->type->kind == TypeKind::Real) continue;
+    for (const Value side : {equation.left, equation.right}) {
+      typing::require_discrete(
+          cx, side, [&] { return fmt::format("each side of an equation between {} values", typing::type_name(side)); });
+    }
+  }
 }
 
 void flatten_equality(const Context& cx, const syntax::Equality& equality, Block& block) {

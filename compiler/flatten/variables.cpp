@@ -154,12 +154,14 @@ class Declarer {
   void bind_variable(Instance& leaf, std::int64_t count) {
     const Value binding = components_.binding(leaf);
     if (!binding) return;
-    const ir::Origin origin{leaf.binding().expr->place, components_.path(*leaf.owner())};
+    const instance::Binding written = leaf.binding();
+    const ir::Origin origin{written.expr->place, components_.path(*leaf.owner())};
     const ir::Builder::At at(typer_.build, origin.place);
     for (std::int64_t i = 0; i < count; ++i) {
       const Value variable = components_.variable(leaf, i);
       const Value value = scalar_at(binding, i);
-      if (variable->variability == ir::Variability::Discrete) {
+      // As in an equation between records, the fields of a record's value are not checked.
+      if (variable->variability == ir::Variability::Discrete && written.whole == &leaf) {
         typing::require_discrete(typer_.context({}), value,
                                  [&] { return fmt::format("the value of '{}'", leaf.path()); });
       }

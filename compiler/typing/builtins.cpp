@@ -129,7 +129,9 @@ const std::unordered_map<Symbol, Builtin>& table() {
 
 Builtin find_builtin(const syntax::Reference& name) {
   if (!name.parts.back().subscripts.empty()) return nullptr;
-  const auto row = table().find(name.parts.size() == 1 ? name.parts[0].name : Symbol(syntax::to_string(name)));
+  const bool is_qualified = name.parts.size() > 1;
+  const auto row =
+      table().find(is_qualified ? Symbol(syntax::to_string(name).substr(name.global ? 1 : 0)) : name.parts[0].name);
   return row == table().end() ? nullptr : row->second;
 }
 

@@ -74,12 +74,15 @@ void check_purity(const Context& cx, const Callee& callee) {
   if (!callee.impure || cx.trusts_impure) return;
   if (cx.function && cx.function->purity != syntax::Purity::Pure) cx.function->impure = true;
   const bool allowed = cx.function ? cx.function->purity != syntax::Purity::Pure : cx.only_at_events();
-  if (!allowed && callee.purity == syntax::Purity::Impure) {
-    throw Error(Code::Function, cx.place(),
-                "'{}' is impure, so it may be called only in a when-clause, an initial section, a parameter's value or "
-                "another impure function",
-                callee.name.str());
-  }
+  if (allowed || callee.purity != syntax::Purity::Impure) return;
+  const Error error(
+      Code::Function, cx.place(),
+      "'{}' is impure, so it may be called only in a when-clause, an initial section, a parameter's value or "
+      "another impure function",
+      callee.name.str());
+  // Libraries print from equations, which cannot change a result.
+  if (cx.function || !callee.outputs.empty()) throw Error(error);
+  cx.typer.diagnostics.warning(error);
 }
 
 /// A call whose arguments have their inputs' ranks. A null one takes its default.

@@ -29,7 +29,6 @@ Value map_variables(const Context& cx, const BuiltinCall& arguments, Value value
     case Op::Literal:
       return function(value);
     case Op::Array:
-      return map(cx, value, inner);
     case Op::Record:
       return cx.build.map(value, inner);
     case Op::Index:

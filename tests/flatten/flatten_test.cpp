@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "compiler/external/externals.h"
 #include "compiler/ir/print.h"
 #include "compiler/syntax/library.h"
@@ -31,6 +33,7 @@ class Flatten : public testing::Test, private MessageSink {
     for (const ir::Variable& variable : model_.variables) {
       if (variable.structural) names.push_back(ir::to_string(variable.path));
     }
+    std::sort(names.begin(), names.end());
     return names;
   }
 
@@ -63,7 +66,7 @@ TEST_F(Flatten, WritesOutRecordEquations) {
 
 TEST_F(Flatten, MergesTheBranchesOfAVaryingIfEquation) {
   given("Real a, b; equation if time > 1 then a = 1; b = 2; else b = 3; a = 4; end if;");
-  EXPECT_EQ(equations(), (Texts{"a = if time > 1 then 1 else 4", "b = if time > 1 then 2 else 3"}));
+  EXPECT_EQ(equations(), (Texts{"a = if time > 1.0 then 1.0 else 4.0", "b = if time > 1.0 then 2.0 else 3.0"}));
 }
 
 TEST_F(Flatten, FreezesASizeAndWhatItIsComputedFrom) {
@@ -89,7 +92,7 @@ TEST_F(Flatten, LeavesAChoiceBetweenFormulasAlone) {
 
 TEST_F(Flatten, FreezesAChoiceBetweenStructures) {
   given("parameter Real T = 2; Real x; equation if T > 0 then der(x) = (1 - x)/T; else x = 1; end if;", {{"T", "0"}});
-  EXPECT_EQ(equations(), Texts{"x = 1"});
+  EXPECT_EQ(equations(), Texts{"x = 1.0"});
   EXPECT_EQ(structural(), Texts{"T"});
 }
 

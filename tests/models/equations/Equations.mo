@@ -116,4 +116,24 @@ package Equations "For-, if- and when-equations (specification 8)"
     der(x) = 1;
     reinit(x, 0);  // expect: here
   end ReinitOutsideWhen;
+
+  model WhenReachesIntoASubmodel
+    model Part
+      Real level;
+    end Part;
+    Part part;
+    // expect: status 1
+    // expect: says 'part.level' belongs to the model 'part'
+  equation
+    when time > 0.5 then  // expect: here
+      part.level = 1;
+    end when;
+  end WhenReachesIntoASubmodel;
+
+  model EmptyArrays
+    Integer n[0];
+    Boolean changed[0] = change(n);
+    Real y = time + sum(pre(n));
+    // expect: value y at 1 = 1 +- 1e-9
+  end EmptyArrays;
 end Equations;
