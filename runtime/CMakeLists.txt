@@ -15,6 +15,7 @@ find_path(SHEAVE_KLU_INCLUDE klu.h PATH_SUFFIXES suitesparse REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp engine/*.cpp solver/*.cpp results/*.cpp run/*.cpp)
 add_library(sheave_core STATIC ${sources})
 target_link_libraries(sheave_core PUBLIC sheave_options sheave_messages PRIVATE ${SHEAVE_IDA_ARCHIVES})
+target_compile_options(sheave_core PRIVATE -fopenmp-simd)
 
 # What is chosen when a program is linked: a simulator's main, and either KLU, which is LGPL, or no sparse solver.
 foreach(part main klu no_klu)

@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/algebra/lu.h"
+
+namespace sheave::runtime {
+namespace {
+
+/// Gaussian elimination by rows, with scaled partial pivoting.
+class DenseLu final : public Lu {
+ public:
+  explicit DenseLu(const Pattern& pattern)
+      : pattern_(pattern), size_(pattern.rows()), matrix_(size_ * size_), scales_(size_), swaps_(size_) {}
+
+  double factor(std::span<const double> values) override {
+    if (!load(values)) return 0;
+    double least = 1;
+    for (std::size_t k = 0; k < size_; ++k) {
+      std::size_t best = k;
+      for (std::size_t i = k + 1; i < size_; ++i) {
+        if (std::abs(row(i)[k]) > std::abs(row(best)[k])) best = i;
+      }
+      swaps_[k] = best;
+      if (best != k) std::swap_ranges(row(k), row(k) + size_, row(best));
+      const double pivot = row(k)[k];
+      if (!std::isnormal(pivot)) return 0;
+      least = std::min(least, std::abs(pivot));
+      row(k)[k] = 1 / pivot;
+      eliminate(k);
+    }
+    return least;
+  }
+
+  void solve(double* b) override {
+    for (std::size_t i = 0; i < size_; ++i) b[i] *= scales_[i];
+    for (std::size_t i = 0; i < size_; ++i) {
+      std::swap(b[i], b[swaps_[i]]);
+      double sum = b[i];
+      for (std::size_t j = 0; j < i; ++j) sum -= row(i)[j] * b[j];
+      b[i] = sum;
+    }
+    for (std::size_t i = size_; i-- > 0;) {
+      double sum = b[i];
+      for (std::size_t j = size_ - 1; j > i; --j) sum -= row(i)[j] * b[j];
+      b[i] = sum * row(i)[i];
+    }
+  }
+
+ private:
+  double* row(std::size_t i) { return matrix_.data() + i * size_; }
+
+  bool load(std::span<const double> values) {
+    std::fill(matrix_.begin(), matrix_.end(), 0.0);
+    for (std::size_t i = 0; i < size_; ++i) {
+      const std::uint32_t first = pattern_.starts[i], last = pattern_.starts[i + 1];
+      double greatest = 0;
+      for (std::uint32_t k = first; k < last; ++k) greatest = std::max(greatest, std::abs(values[k]));
+      scales_[i] = 1 / greatest;
+      if (!std::isfinite(scales_[i])) return false;
+      for (std::uint32_t k = first; k < last; ++k) row(i)[pattern_.columns[k]] = values[k] * scales_[i];
+    }
+    return true;
+  }
+
+  void eliminate(std::size_t k) {
+    const double* __restrict source = row(k);
+    for (std::size_t i = k + 1; i < size_; ++i) {
+      double* __restrict target = row(i);
+      if (target[k] == 0) continue;
+      const double multiplier = target[k] *= source[k];
+      for (std::size_t j = k + 1; j < size_; ++j) target[j] -= multiplier * source[j];
+    }
+  }
+
+  const Pattern& pattern_;
+  std::size_t size_;
+  std::vector<double> matrix_;  ///< L below the diagonal, U above it, and the reciprocals of the pivots on it.
+  std::vector<double> scales_;
+  std::vector<std::size_t> swaps_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lu> make_dense_lu(const Pattern& pattern) { return std::make_unique<DenseLu>(pattern); }
+
+std::unique_ptr<Lu> make_lu(const Pattern& pattern) {
+  constexpr std::size_t kSmall = 16;
+  const std::size_t size = pattern.rows();
+  const bool sparse = size > kSmall && pattern.columns.size() * 3 < size * size;
+  std::unique_ptr<Lu> lu = sparse ? make_sparse_lu(pattern) : nullptr;
+  return lu ? std::move(lu) : make_dense_lu(pattern);
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,43 @@
+// The factors of a loop's matrix, which may be badly scaled or singular.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runtime/algebra/elimination.h"
+#include "runtime/algebra/lu.h"
+
+namespace sheave::runtime {
+
+class Factors {
+ public:
+  /// `pattern` must outlive this.
+  explicit Factors(const Pattern& pattern);
+
+  /// Does nothing if the values are those of the last call.
+  void factor(std::span<const double> values);
+  bool singular() const { return method_ == Method::Singular; }
+  /// A solution may have lost digits that a step of refinement would win back.
+  bool ill_conditioned() const { return method_ != Method::Plain; }
+
+  /// Replaces b by the solution of A*x = b; of a singular matrix, by the one whose free unknowns are zero. Returns how
+  /// far the equations contradict each other, relative to the size of b: zero unless the matrix is singular.
+  double solve(double* b);
+  /// Of a singular matrix.
+  std::vector<double> null_vector() const;
+
+ private:
+  enum class Method : std::uint8_t { None, Plain, Equilibrated, Singular };
+
+  void equilibrate();
+  void reveal_rank();
+
+  const Pattern& pattern_;
+  std::unique_ptr<Lu> lu_;
+  Elimination elimination_;
+  Method method_ = Method::None;
+  std::vector<double> values_, scaled_, row_scales_, column_scales_, dense_;
+};
+
+}  // namespace sheave::runtime

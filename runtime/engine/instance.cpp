@@ -1,0 +1,195 @@
+// An instance's values, and what is computed between events. instance_events.cpp has initialisation and events.
+#include "runtime/engine/instance.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "runtime/engine/state_sets.h"
+#include "runtime/failure.h"
+#include "runtime/results/input.h"
+
+namespace sheave::runtime {
+namespace {
+
+bool all_finite(std::span<const double> values) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (std::size_t i = 0; i < values.size(); ++i) sum += values[i] * 0;
+  return sum == 0;
+}
+
+Message explain_not_finite(Machine& machine, std::span<const double> values, RoutineId routine) {
+  const auto bad = std::find_if(values.begin(), values.end(), [](double value) { return !std::isfinite(value); });
+  const auto slot = static_cast<Slot>(&*bad - machine.slots().data());
+  return machine.explainer().not_finite(std::array{machine.description().routines.parameters, routine}, slot);
+}
+
+}  // namespace
+
+Instance::Instance(const Description& description, const SheaveRoutine* routines, MessageSink& messages)
+    : machine_(description, routines, messages, *this),
+      relations_(machine_),
+      samples_(machine_),
+      loops_(description.loops.size()),
+      old_states_(description.states) {
+  for (const Delay& delay : description.delays) delays_.emplace_back(delay);
+  machine_[kInitialSlot] = 1;
+  machine_[kHomotopySlot] = 1;
+}
+
+Instance::~Instance() { machine_.attempt(description().routines.finish); }
+
+void Instance::set(Slot slot, double value) {
+  machine_[slot] = value;
+  stage_ = Stage::Nothing;
+  ++epoch_;
+}
+
+void Instance::set_string(Slot slot, const char* text) { set(slot, std::bit_cast<double>(machine_.keep(text))); }
+
+void Instance::set_time(double time) {
+  machine_[kTimeSlot] = time;
+  if (inputs_ != nullptr) inputs_->apply(time, machine_.slots());
+  stage_ = Stage::Nothing;
+}
+
+void Instance::set_states(std::span<const double> states) {
+  std::copy(states.begin(), states.end(), machine_.slots().begin() + kFirstStateSlot);
+  stage_ = Stage::Nothing;
+}
+
+bool Instance::serve(SheaveService service, std::uint32_t index) {
+  switch (service) {
+    case SheaveSolve:
+      return solver_of(index).solve(epoch_, between_events_);
+    case SheaveSettle:
+      return settle_loop(description().mixed_loops[index]);
+    case SheaveCompare:
+      if (!between_events_) relations_.compare(index);
+      return true;
+    case SheaveDelay:
+      return delays_[index].look_back(machine_);
+  }
+  return true;
+}
+
+LoopSolver& Instance::solver_of(std::uint32_t index) {
+  if (!loops_[index]) {
+    const Loop& loop = description().loops[index];
+    loops_[index] = (loop.kind == Loop::Kind::Nonlinear ? make_nonlinear_solver : make_linear_solver)(machine_, loop);
+  }
+  return *loops_[index];
+}
+
+void Instance::require_finite(std::span<const double> values, RoutineId routine) {
+  if (!all_finite(values)) throw Failure(explain_not_finite(machine_, values, routine));
+}
+
+bool Instance::advance_stage(Stage stage) {
+  const Routines& routines = description().routines;
+  if (stage_ < Stage::Derivatives && stage >= Stage::Derivatives) {
+    if (!machine_.attempt(routines.derivatives)) return false;
+    if (!all_finite(derivatives()))
+      return machine_.fail(explain_not_finite(machine_, derivatives(), routines.derivatives));
+    stage_ = Stage::Derivatives;
+  }
+  if (stage_ < Stage::Roots && stage >= Stage::Roots) {
+    if (!machine_.attempt(routines.roots)) return false;
+    stage_ = Stage::Roots;
+  }
+  if (stage_ < Stage::Outputs && stage >= Stage::Outputs) {
+    if (!machine_.attempt(routines.outputs)) return false;
+    stage_ = Stage::Outputs;
+  }
+  return true;
+}
+
+void Instance::compute(Stage stage) {
+  if (!advance_stage(stage)) throw Failure(machine_.failure());
+}
+
+bool Instance::try_compute(Stage stage) {
+  machine_.tentative = true;
+  const bool computed = advance_stage(stage);
+  machine_.tentative = false;
+  return computed;
+}
+
+void Instance::margins(std::span<double> values) {
+  compute(Stage::Roots);
+  relations_.margins(values);
+}
+
+bool Instance::complete_step() {
+  if (!delays_.empty()) compute(Stage::Roots);
+  for (DelayLine& delay : delays_) delay.record(machine_);
+  if (description().has_continuous_checks) {
+    compute(Stage::Outputs);
+    machine_.run(description().routines.checks);
+  }
+  if (description().state_sets.empty()) return false;
+  compute(Stage::Outputs);
+  if (!choose_states(machine_, false)) return false;
+  stage_ = Stage::Nothing;
+  ++epoch_;
+  return true;
+}
+
+bool Instance::accumulate(Jacobian& jacobian) {
+  factors_.clear();
+  for (const Chain::Implicit& implicit : jacobian.chain().implicits) {
+    factors_.push_back(solver_of(implicit.loop).factors_at_solution());
+    if (factors_.back() == nullptr) return false;
+  }
+  if (!machine_.attempt(jacobian.chain().partials)) return false;
+  jacobian.accumulate(machine_.slots().data(), factors_);
+  return true;
+}
+
+const Jacobian* Instance::state_jacobian() {
+  if (!state_jacobian_) state_jacobian_.emplace(description().jacobian, true);
+  return try_compute(Stage::Derivatives) && accumulate(*state_jacobian_) ? &*state_jacobian_ : nullptr;
+}
+
+const Jacobian& Instance::linearization() {
+  if (!description().linearization) throw Failure(Code::Usage, "the model was compiled without its linearisation");
+  if (!linearization_) linearization_.emplace(*description().linearization, false);
+  stage_ = Stage::Nothing;  // After an event, the loops that the chain names may not be the ones last solved.
+  compute(Stage::Outputs);
+  if (!accumulate(*linearization_)) throw Failure(machine_.failure());
+  return *linearization_;
+}
+
+double Instance::longest_step() const {
+  double longest = kNever;
+  for (const Delay& delay : description().delays) {
+    if (machine_[delay.delay] > 0) longest = std::min(longest, machine_[delay.delay]);
+  }
+  // A delay far shorter than the rows are apart is extrapolated.
+  constexpr double kLeastShare = 0.05;
+  return std::max(longest, kLeastShare * experiment_.interval);
+}
+
+double Instance::next_corner() const {
+  return inputs_ == nullptr ? kNever : inputs_->next_corner(time() + time_rounding(time()));
+}
+
+Instance::Snapshot Instance::save() {
+  return {machine_.slots(), relations_.memory, samples_.ticks, delays_, machine_.terminated};
+}
+
+void Instance::restore(const Snapshot& snapshot) {
+  std::copy(snapshot.slots.begin(), snapshot.slots.end(), machine_.slots().begin());
+  relations_.memory = snapshot.relations;
+  samples_.ticks = snapshot.ticks;
+  delays_ = snapshot.delays;
+  machine_.terminated = snapshot.terminated;
+  between_events_ = !machine_.initializing();
+  stage_ = between_events_ ? Stage::Nothing : Stage::Outputs;
+  ++epoch_;
+  if (between_events_) schedule();
+}
+
+}  // namespace sheave::runtime

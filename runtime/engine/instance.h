@@ -1,0 +1,147 @@
+// One running copy of a model, driven step by step. It integrates nothing: that is for a Simulation, or an FMU's host.
+//
+//   Instance instance(description, routines, messages);
+//   instance.set(slot, value);                     parameters
+//   instance.prepare(experiment);
+//   instance.set(slot, value);                     inputs
+//   instance.solve_initial();                      any number of times
+//   instance.begin();
+//   set_time, set_states, compute, margins;        trials, at any time since the last event or completed step
+//   complete_step, handle_event
+//   instance.end();
+//
+// Calls throw a Failure unless they say otherwise. Instances share nothing that changes, so each may have a thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/algebra/jacobian.h"
+#include "runtime/engine/delay.h"
+#include "runtime/engine/experiment.h"
+#include "runtime/engine/loop.h"
+#include "runtime/engine/machine.h"
+#include "runtime/engine/relations.h"
+#include "runtime/engine/samples.h"
+
+namespace sheave::runtime {
+
+class InputSignals;
+
+class Instance final : private Server {
+ public:
+  /// How much has been computed from the time, the states and the inputs. Each stage includes those before it.
+  enum class Stage : std::uint8_t { Nothing, Derivatives, Roots, Outputs };
+
+  /// All that changes while running, but for the insides of external objects. Only its own instance can take it back.
+  struct Snapshot {
+    std::vector<double> slots;
+    std::vector<Relations::Memory> relations;
+    std::vector<double> ticks;
+    std::vector<DelayLine> delays;
+    bool terminated = false;
+  };
+
+  /// All three must outlive it.
+  Instance(const Description& description, const SheaveRoutine* routines, MessageSink& messages);
+  /// Destroys the external objects.
+  ~Instance();
+
+  const Description& description() const { return machine_.description(); }
+  const Experiment& experiment() const { return experiment_; }
+  Machine& machine() { return machine_; }
+  Relations& relations() { return relations_; }
+
+  // Values. Those that are computed are current only up to the stage that was last asked for.
+  std::span<const double> slots() { return machine_.slots(); }
+  std::span<const double> states() { return slots().subspan(kFirstStateSlot, description().states); }
+  std::span<const double> derivatives() { return slots().subspan(kFirstStateSlot + states().size(), states().size()); }
+  double time() const { return machine_.time(); }
+  double nominal(std::size_t state) const { return machine_.nominal(description().nominals[state]); }
+  /// A parameter, before `prepare`; or an input, after it. A Variable may be `negated`; this is its slot's value.
+  void set(Slot slot, double value);
+  void set_string(Slot slot, const char* text);
+  void set_time(double time);
+  void set_states(std::span<const double> states);
+  /// From now on `inputs`, which must outlive this, set the model's inputs at each time.
+  void drive(InputSignals& inputs) { inputs_ = &inputs; }
+
+  // Initialisation
+  /// Computes the parameters and constructs the external objects. Once.
+  void prepare(const Experiment& experiment);
+  /// Solves the initial system, for every variable.
+  void solve_initial();
+  /// Ends initialisation. Time events at the start are left to `handle_event`; `next_time_event` tells of them.
+  void begin();
+
+  // Between events
+  /// Computes what is not yet current. It refuses derivatives that are infinite or NaN.
+  void compute(Stage stage);
+  /// The same for an integrator's guess: returns false and does not throw; `machine().failure()` says why.
+  bool try_compute(Stage stage);
+  /// The event indicators, `relations().size()` of them: positive until an event is due.
+  void margins(std::span<double> values);
+  /// The present values are final: records them for delay(), and checks assertions. Returns true if other states were
+  /// chosen, so that an integrator must start again.
+  bool complete_step();
+  /// Of the derivatives by the states, with the whole diagonal; null after a fault.
+  const Jacobian* state_jacobian();
+  /// Of the derivatives and outputs by the states and inputs. Needs Description::linearization.
+  const Jacobian& linearization();
+  /// The longest step that leaves each delay() looking at the past.
+  double longest_step() const;
+  /// The next time after the present at which an input's slope changes, or kNever.
+  double next_corner() const;
+
+  // Events
+  /// Or kNever. It changes only in `begin` and `handle_event`.
+  double next_time_event() const { return next_time_event_; }
+  /// Iterates until the discrete variables rest, and checks assertions. Returns true if a state has changed.
+  bool handle_event();
+  /// The sites of the relations and samples that set off the last event.
+  std::span<const SiteId> causes() const { return causes_; }
+  /// The model has called terminate().
+  bool terminated() const { return machine_.terminated; }
+  /// The event at which terminal() is true.
+  void end();
+
+  Snapshot save();
+  void restore(const Snapshot& snapshot);
+
+ private:
+  bool serve(SheaveService service, std::uint32_t index) override;
+  bool settle_loop(const MixedLoop& loop);
+  LoopSolver& solver_of(std::uint32_t loop);
+  bool advance_stage(Stage stage);
+  bool accumulate(Jacobian& jacobian);
+  void require_finite(std::span<const double> values, RoutineId routine);
+
+  bool follow_homotopy();
+  bool iterate_event();
+  bool update_previous();
+  [[noreturn]] void refuse_endless_event();
+  void conclude_event();
+  void schedule();
+
+  Machine machine_;
+  Experiment experiment_;
+  Relations relations_;
+  Samples samples_;
+  std::vector<DelayLine> delays_;
+  std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.
+  std::optional<Jacobian> state_jacobian_, linearization_;
+  InputSignals* inputs_ = nullptr;
+
+  Stage stage_ = Stage::Nothing;
+  bool between_events_ = false;
+  std::uint64_t epoch_ = 0;  ///< Counts the changes of discrete values.
+  double next_time_event_ = kNever;
+  std::vector<SiteId> causes_;
+  std::vector<double> old_states_;
+  std::vector<Factors*> factors_;
+};
+
+}  // namespace sheave::runtime

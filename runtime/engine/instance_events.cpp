@@ -1,0 +1,222 @@
+// An instance's initialisation and events (specification 8.5, 8.6 and appendix B).
+#include <algorithm>
+
+#include "runtime/engine/instance.h"
+#include "runtime/engine/state_sets.h"
+#include "runtime/failure.h"
+#include "runtime/results/input.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+
+void Instance::prepare(const Experiment& experiment) {
+  experiment_ = experiment;
+  relations_.configure(experiment);
+  machine_[kTimeSlot] = experiment.start;
+  machine_.run(description().routines.parameters);
+}
+
+void Instance::solve_initial() {
+  set_time(experiment_.start);
+  relations_.begin_event();
+  if (!description().has_homotopy || !follow_homotopy()) machine_.run(description().routines.initial);
+  require_finite(states(), description().routines.initial);
+  stage_ = Stage::Outputs;
+}
+
+/// From the simplified system to the actual one. If that fails, it leaves all as it was, for a direct attempt.
+bool Instance::follow_homotopy() {
+  constexpr double kFirstStride = 0.1, kLongestStride = 0.25, kLeastStride = 1e-5;
+  constexpr int kMostStrides = 200;
+  const std::vector<double> untouched = machine_.slots();
+  const auto solve_at = [this](double lambda) {
+    machine_[kHomotopySlot] = lambda;
+    relations_.begin_event();
+    return machine_.attempt(description().routines.initial);
+  };
+  if (solve_at(0)) {
+    std::vector<double> reached = machine_.slots();
+    double stride = kFirstStride;
+    for (int count = 0; count < kMostStrides && stride > kLeastStride; ++count) {
+      const double lambda = std::min(reached[kHomotopySlot] + stride, 1.0);
+      if (solve_at(lambda)) {
+        if (lambda == 1) return true;
+        reached = machine_.slots();
+        stride = std::min(2 * stride, kLongestStride);
+      } else {
+        std::copy(reached.begin(), reached.end(), machine_.slots().begin());
+        stride /= 4;
+      }
+    }
+  }
+  std::copy(untouched.begin(), untouched.end(), machine_.slots().begin());
+  for (std::unique_ptr<LoopSolver>& loop : loops_) loop.reset();
+  return false;
+}
+
+void Instance::begin() {
+  if (stage_ != Stage::Outputs) solve_initial();
+  const Routines& routines = description().routines;
+  choose_states(machine_, true);
+  machine_.run(routines.initial_actions);
+  machine_.run(routines.event_actions);
+  samples_.start();
+  for (DelayLine& delay : delays_) delay.record(machine_);
+  update_previous();
+  machine_[kInitialSlot] = 0;
+  iterate_event();
+  conclude_event();
+}
+
+bool Instance::handle_event() {
+  compute(Stage::Outputs);
+  for (DelayLine& delay : delays_) delay.begin_event(machine_);
+  for (const Previous& previous : description().previous) machine_[previous.previous] = machine_[previous.value];
+  causes_.clear();
+  relations_.starting = false;
+  relations_.add_causes(causes_);
+  samples_.activate(causes_);
+  if (inputs_ != nullptr && is_due(inputs_->next_jump(), time())) {
+    inputs_->pass_jump();
+    set_time(time());
+  }
+  bool jumped = iterate_event();
+  if (choose_states(machine_, false)) {
+    jumped = true;
+    iterate_event();
+  }
+  conclude_event();
+  return jumped;
+}
+
+void Instance::end() {
+  compute(Stage::Outputs);
+  update_previous();
+  causes_.clear();
+  machine_[kTerminalSlot] = 1;
+  iterate_event();
+  conclude_event();
+}
+
+bool Instance::iterate_event() {
+  constexpr std::size_t kPatience = 50, kSpareIterations = 1000;
+  constexpr double kSlack = 1e3;
+  const Routines& routines = description().routines;
+  between_events_ = false;
+  ++epoch_;
+  relations_.begin_event();
+  bool jumped = false;
+  for (std::size_t iteration = 0;; ++iteration) {
+    // A chain of pre() takes one iteration for each link.
+    if (iteration == kSpareIterations + description().previous.size()) refuse_endless_event();
+    relations_.slack = iteration < kPatience ? 0 : kSlack;
+    machine_.run(routines.event);
+    bool reinitialized = false;
+    if (routines.event_actions != kNone) {
+      std::copy(states().begin(), states().end(), old_states_.begin());
+      machine_.run(routines.event_actions);
+      require_finite(states(), routines.event_actions);
+      reinitialized = !std::equal(old_states_.begin(), old_states_.end(), states().begin());
+    }
+    jumped |= reinitialized;
+    const bool sampled = samples_.deactivate();
+    if (!update_previous() && !reinitialized && !sampled) return jumped;
+  }
+}
+
+bool Instance::update_previous() {
+  bool changed = false;
+  for (const Previous& previous : description().previous) {
+    changed |= previous.discrete && !same_value(machine_[previous.previous], machine_[previous.value]);
+    machine_[previous.previous] = machine_[previous.value];
+  }
+  return changed;
+}
+
+/// Goes on for a few iterations, to see what changes in them.
+void Instance::refuse_endless_event() {
+  constexpr int kIterations = 12;
+  const Description& model = description();
+  std::vector<bool> restless(machine_.slots().size());
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
+    const std::vector<double> before = machine_.slots();
+    machine_.run(model.routines.event);
+    machine_.run(model.routines.event_actions);
+    update_previous();
+    for (Slot slot = 0; slot < before.size(); ++slot) {
+      if (!same_value(before[slot], machine_[slot])) restless[slot] = true;
+    }
+  }
+  std::vector<Slot> slots;
+  for (const Previous& previous : model.previous) {
+    if (previous.discrete && restless[previous.value]) slots.push_back(previous.value);
+  }
+  for (Slot slot = kFirstStateSlot; slot < kFirstStateSlot + model.states; ++slot) {
+    if (restless[slot]) slots.push_back(slot);
+  }
+  Explainer& explainer = machine_.explainer();
+  std::vector<SiteId> sites;
+  for (const Relation& relation : model.relations) {
+    if (restless[relation.result]) sites.push_back(relation.site);
+  }
+  for (const SiteId site : explainer.sites_of(model.routines.event)) {
+    if (sites.empty() && std::count(slots.begin(), slots.end(), model.sites[site].target) != 0) sites.push_back(site);
+  }
+  const std::vector<std::string> names = explainer.names_of(slots);
+  const SiteId site = sites.empty() ? kNone : sites[0];
+  Message message = explainer.message(Code::Chattering, site,
+                                      "the event does not end: each iteration changes " +
+                                          (names.empty() ? "the conditions here" : list_text(names)) + " again");
+  explainer.add_operands(message, site);
+  explainer.add_places(message, std::span(sites).subspan(sites.empty() ? 0 : 1), "this changes too");
+  throw Failure(std::move(message));
+}
+
+void Instance::conclude_event() {
+  require_finite(derivatives(), description().routines.event);
+  between_events_ = true;
+  stage_ = Stage::Outputs;
+  relations_.end_event();
+  for (const std::unique_ptr<LoopSolver>& loop : loops_) {
+    if (loop) loop->review();
+  }
+  for (DelayLine& delay : delays_) delay.end_event(machine_);
+  schedule();
+  machine_.run(description().routines.checks);
+}
+
+/// Of several instants that differ only by rounding, takes the last, so that all have come at the one event.
+void Instance::schedule() {
+  const auto for_each_instant = [this](auto&& visit) {
+    for (const Relation* relation : relations_.timed()) {
+      const double instant = machine_[relation->right];
+      if (machine_[relation->result] == 0 && (instant > time() || (instant == time() && relations_.starting)))
+        visit(instant);
+    }
+    for (std::size_t i = 0; i < samples_.ticks.size(); ++i) visit(samples_.next(i));
+    for (const DelayLine& delay : delays_) visit(delay.next_jump(machine_));
+    if (inputs_ != nullptr) visit(inputs_->next_jump());
+  };
+  double first = kNever;
+  for_each_instant([&](double instant) { first = std::min(first, instant); });
+  next_time_event_ = first;
+  for_each_instant([&](double instant) {
+    if (is_due(instant, first)) next_time_event_ = std::max(next_time_event_, instant);
+  });
+}
+
+/// Where rounding leaves no combination of switches consistent, relations near their thresholds are given way.
+bool Instance::settle_loop(const MixedLoop& loop) {
+  if (between_events_) return machine_.attempt(loop.body);
+  const double slack = relations_.slack;
+  bool settled = settle(machine_, loop);
+  for (const double wider : {1e1, 1e3, 1e5}) {
+    if (settled) break;
+    relations_.slack = wider;
+    settled = settle(machine_, loop);
+  }
+  relations_.slack = slack;
+  return settled;
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,65 @@
+// An algebraic loop while running: its residuals, its Jacobian and the factors of that.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/algebra/factors.h"
+#include "runtime/algebra/jacobian.h"
+#include "runtime/engine/machine.h"
+
+namespace sheave::runtime {
+
+class LoopSystem {
+ public:
+  LoopSystem(Machine& machine, const Loop& loop);
+  LoopSystem(const LoopSystem&) = delete;
+  LoopSystem& operator=(const LoopSystem&) = delete;
+
+  Machine& machine() { return machine_; }
+  const Loop& loop() const { return loop_; }
+  std::size_t size() const { return loop_.unknowns.size(); }
+  const Jacobian& jacobian() const { return jacobian_; }
+  Factors& factors() { return factors_; }
+
+  void read_unknowns(std::span<double> x) const;
+  void write_unknowns(std::span<const double> x);
+  /// Sets the unknowns, and computes the loop's other variables and `residuals`. False after a fault, or if a residual
+  /// is not finite; then the machine has the failure.
+  bool evaluate(std::span<const double> x, std::span<double> residuals);
+  /// Computes and factors the Jacobian where `evaluate` last was. False after a fault.
+  bool linearize();
+
+ private:
+  Machine& machine_;
+  const Loop& loop_;
+  std::vector<Slot> residual_slots_;
+  Jacobian jacobian_;
+  Factors factors_;
+};
+
+/// Solves one loop, time after time.
+class LoopSolver {
+ public:
+  LoopSolver(Machine& machine, const Loop& loop) : system_(machine, loop) {}
+  virtual ~LoopSolver() = default;
+
+  /// False once the machine has the failure. `between_events` says that no discrete value has changed since the call
+  /// before, if that had the same `epoch`.
+  virtual bool solve(std::uint64_t epoch, bool between_events) = 0;
+  /// Of the Jacobian at the solution; null after a fault.
+  virtual Factors* factors_at_solution() = 0;
+  /// An event has settled: says what is doubtful about the last solution.
+  virtual void review() {}
+
+ protected:
+  LoopSystem system_;
+};
+
+std::unique_ptr<LoopSolver> make_linear_solver(Machine& machine, const Loop& loop);
+std::unique_ptr<LoopSolver> make_nonlinear_solver(Machine& machine, const Loop& loop);
+
+/// Finds values of the loop's discrete variables that reproduce themselves. False once the machine has the failure.
+bool settle(Machine& machine, const MixedLoop& loop);
+
+}  // namespace sheave::runtime

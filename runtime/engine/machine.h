@@ -1,0 +1,104 @@
+// The memory that generated code runs on, and the guard through which it is called.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <csetjmp>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include "runtime/description.h"
+#include "runtime/engine/explainer.h"
+#include "runtime/engine/scratch.h"
+#include "runtime/engine/utilities.h"
+#include "runtime/model.h"
+
+namespace sheave::runtime {
+
+/// Of two values of a slot. A String's is a pointer, so the bits count too.
+inline bool same_value(double a, double b) {
+  return a == b || std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+/// Answers sheave_service.
+class Server {
+ public:
+  /// False once it has set the machine's failure.
+  virtual bool serve(SheaveService service, std::uint32_t index) = 0;
+
+ protected:
+  ~Server() = default;
+};
+
+/// A failure leaves generated code by longjmp, to the innermost `attempt`; no frame between has a destructor to run.
+class Machine final : public SheaveContext, public UtilityHost {
+ public:
+  /// All four must outlive it.
+  Machine(const Description& description, const SheaveRoutine* routines, MessageSink& messages, Server& server);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  const Description& description() const { return description_; }
+  std::vector<double>& slots() { return slots_; }
+  double& operator[](Slot slot) { return slots_[slot]; }
+  double operator[](Slot slot) const { return slots_[slot]; }
+  double value_or(Slot slot, double otherwise) const { return slot == kNone ? otherwise : slots_[slot]; }
+  /// The size of the nominal value in `slot`; 1 if there is none, or it is zero.
+  double nominal(Slot slot) const {
+    const double size = std::abs(value_or(slot, 1));
+    return std::isnormal(size) ? size : 1;
+  }
+  double time() const { return slots_[kTimeSlot]; }
+  bool initializing() const { return slots_[kInitialSlot] != 0; }
+  Explainer& explainer() { return explainer_; }
+
+  /// Runs a routine, which may be kNone. False if it failed; then `failure` says why.
+  bool attempt(RoutineId routine) { return routine == kNone || guard(routines_[routine]); }
+  /// Throws the failure instead.
+  void run(RoutineId routine);
+  const Message& failure() const { return failure_; }
+  /// Sets `failure`, and returns false.
+  bool fail(Message message);
+  /// Reports a note or a warning.
+  void report(Severity severity, Message message);
+
+  /// The values are a solver's guess that may be thrown away: warnings are not given, and loops try less hard.
+  bool tentative = false;
+  /// terminate() has been called.
+  bool terminated = false;
+
+  // What the functions of model.h do.
+  Server& server() { return server_; }
+  Scratch& scratch_memory() { return scratch_; }
+  const char* keep(const char* text);
+  /// A message for a site of generated code, with its operands and, in a function, the equation that called it.
+  Message message_at(Code code, SiteId place, const std::string& text);
+  /// True the first time that it is asked for this site and caller.
+  bool first_warning(SiteId place) { return warned_.insert({place, caller_of(place)}).second; }
+
+  char* allocate_text(std::size_t bytes) override { return scratch_.allocate(bytes); }
+  void hear(Severity severity, std::string text) override;
+  [[noreturn]] void leave() override;
+
+ private:
+  bool guard(const SheaveRoutine& routine);
+  SiteId caller_of(SiteId place) const;
+
+  const Description& description_;
+  const SheaveRoutine* routines_;
+  MessageSink& messages_;
+  Server& server_;
+  std::vector<double> slots_;
+  Scratch scratch_;
+  Explainer explainer_;
+  std::unordered_set<std::string> strings_;
+  std::set<std::pair<SiteId, SiteId>> warned_;
+  std::jmp_buf* exit_ = nullptr;
+  Message failure_;
+};
+
+}  // namespace sheave::runtime

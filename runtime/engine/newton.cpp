@@ -1,0 +1,199 @@
+#include "runtime/engine/newton.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sheave::runtime {
+namespace {
+
+// Sizes of a correction, relative to each unknown's size plus kSmallPart of its nominal value.
+constexpr double kTolerance = 1e-10;
+constexpr double kNoise = 1e-6;  // Accepted only if it can be made no smaller.
+constexpr double kSmallPart = 1e-2;
+
+constexpr double kFastContraction = 0.02;
+constexpr double kLeastDamping = 1e-9;
+constexpr int kMostIterations = 150;
+constexpr int kMostTentativeIterations = 25;
+/// Up to this size, a new Jacobian costs less than the iterations that it saves.
+constexpr std::size_t kSmallLoop = 8;
+constexpr std::size_t kLargestDense = 300;
+
+bool all_zero(const std::vector<double>& values) {
+  return std::all_of(values.begin(), values.end(), [](double value) { return value == 0; });
+}
+
+}  // namespace
+
+Newton::Newton(LoopSystem& system) : system_(system) {
+  for (auto* vector : {&residuals_, &step_, &trial_, &trial_residuals_, &next_step_, &weights_, &row_weights_}) {
+    vector->resize(system.size());
+  }
+}
+
+bool Newton::evaluate(std::span<const double> x, std::vector<double>& residuals) {
+  if (!system_.evaluate(x, residuals)) return false;
+  for (std::size_t i = 0; i < offset_.size(); ++i) residuals[i] -= offset_[i];
+  return true;
+}
+
+void Newton::weigh(std::span<const double> x) {
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    weights_[i] = 1 / (std::abs(x[i]) + kSmallPart * system_.machine().nominal(system_.loop().unknowns[i].nominal));
+  }
+}
+
+bool Newton::refresh(std::span<const double> x) {
+  reusable_ = system_.linearize();
+  if (!reusable_) return false;
+  const Pattern& pattern = system_.jacobian().pattern();
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    double size = 0;
+    for (std::uint32_t k = pattern.starts[i]; k < pattern.starts[i + 1]; ++k) {
+      size += std::abs(system_.jacobian().values()[k]) / weights_[pattern.columns[k]];
+    }
+    row_weights_[i] = std::isnormal(size) ? 1 / size : 1;
+  }
+  return true;
+}
+
+double Newton::correction(const std::vector<double>& residuals, std::vector<double>& step) {
+  step = residuals;
+  contradiction_ = system_.factors().solve(step.data());
+  double sum = 0;
+  for (std::size_t i = 0; i < step.size(); ++i) sum += step[i] * weights_[i] * step[i] * weights_[i];
+  return std::sqrt(sum);
+}
+
+double Newton::merit(const std::vector<double>& residuals) const {
+  double sum = 0;
+  for (std::size_t i = 0; i < residuals.size(); ++i) sum += std::pow(residuals[i] * row_weights_[i], 2);
+  return std::sqrt(sum);
+}
+
+void Newton::move(const std::vector<double>& x, double damping, bool bounded) {
+  for (std::size_t i = 0; i < x.size(); ++i) trial_[i] = x[i] - damping * step_[i];
+  if (!bounded) return;
+  constexpr double kTowardsBound = 0.9;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const Loop::Unknown& unknown = system_.loop().unknowns[i];
+    const double least = system_.machine().value_or(unknown.min, -HUGE_VAL);
+    const double greatest = system_.machine().value_or(unknown.max, HUGE_VAL);
+    if (trial_[i] < least && x[i] >= least) trial_[i] = x[i] + kTowardsBound * (least - x[i]);
+    if (trial_[i] > greatest && x[i] <= greatest) trial_[i] = x[i] + kTowardsBound * (greatest - x[i]);
+  }
+}
+
+/// One step along `step_`, shortened until the correction or the residuals shrink. A small correction alone does not
+/// prove convergence, since a steep or stale Jacobian gives one too: it must also be seen to contract.
+Newton::Progress Newton::advance(std::vector<double>& x, bool fresh, bool bounded) {
+  constexpr double kDecrease = 1e-4;
+  for (double damping = 1; damping > kLeastDamping; damping /= damping > 0.1 ? 2 : 5) {
+    move(x, damping, bounded);
+    if (evaluate(trial_, trial_residuals_)) {
+      const double next_size = correction(trial_residuals_, next_step_), wanted = 1 - kDecrease * damping;
+      if (next_size < wanted * step_size_ || (fresh && merit(trial_residuals_) < wanted * merit(residuals_))) {
+        x.swap(trial_);
+        residuals_.swap(trial_residuals_);
+        if (next_size > kFastContraction * step_size_) return Progress::Slow;
+        return next_size <= kTolerance && contradiction_ <= kTolerance ? Progress::Converged : Progress::Fast;
+      }
+    }
+    if (!fresh || step_size_ <= kNoise) break;
+  }
+  return Progress::None;
+}
+
+bool Newton::iterate(std::vector<double>& x, bool bounded) {
+  if (!evaluate(x, residuals_)) return false;
+  bool fresh = !reusable_ || x.size() <= kSmallLoop, was_small = false;
+  const int most = system_.machine().tentative ? kMostTentativeIterations : kMostIterations;
+  for (int iteration = 0; iteration < most; ++iteration) {
+    if (all_zero(residuals_)) return true;
+    weigh(x);
+    if (fresh && !refresh(x)) return false;
+    step_size_ = correction(residuals_, step_);
+    if (!std::isfinite(step_size_)) return false;
+    const bool consistent = contradiction_ <= kTolerance, small = fresh && consistent && step_size_ <= kTolerance;
+    if (small && was_small) return true;
+    was_small = small;
+    const Progress progress = advance(x, fresh, bounded);
+    if (progress == Progress::Converged) return true;
+    if (progress == Progress::None) {
+      if (!evaluate(x, residuals_)) return false;
+      if (fresh) return consistent && step_size_ <= kNoise;
+    }
+    fresh = progress != Progress::Fast;
+  }
+  return false;
+}
+
+/// Solves (J'J + damping*I)*step = J'r, in weighted unknowns and residuals.
+void Newton::regularized_step(double damping) {
+  const std::size_t size = step_.size();
+  const Pattern& pattern = system_.jacobian().pattern();
+  std::vector<double> normal(size * size);
+  std::fill(step_.begin(), step_.end(), 0.0);
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto entry = [&](std::uint32_t k) {
+      return row_weights_[i] * system_.jacobian().values()[k] / weights_[pattern.columns[k]];
+    };
+    normal[i * size + i] += damping;
+    for (std::uint32_t k = pattern.starts[i]; k < pattern.starts[i + 1]; ++k) {
+      step_[pattern.columns[k]] += entry(k) * row_weights_[i] * residuals_[i];
+      for (std::uint32_t l = pattern.starts[i]; l < pattern.starts[i + 1]; ++l) {
+        normal[pattern.columns[k] * size + pattern.columns[l]] += entry(k) * entry(l);
+      }
+    }
+  }
+  Elimination elimination;
+  elimination.factor(normal, size, size, 0);
+  elimination.solve(step_.data());
+  for (std::size_t i = 0; i < size; ++i) step_[i] /= weights_[i];
+}
+
+bool Newton::descend(std::vector<double>& x) {
+  constexpr double kLeast = 1e-12, kGreatest = 1e8, kFactor = 6;
+  if (x.size() > kLargestDense || !evaluate(x, residuals_)) return false;
+  double damping = 1;
+  for (int iteration = 0; iteration < kMostIterations && damping < kGreatest; ++iteration) {
+    weigh(x);
+    if (!refresh(x)) return false;
+    if (merit(residuals_) < kNoise) break;
+    for (; damping < kGreatest; damping *= kFactor) {
+      regularized_step(damping);
+      move(x, 1, false);
+      if (!evaluate(trial_, trial_residuals_) || merit(trial_residuals_) >= merit(residuals_)) continue;
+      x.swap(trial_);
+      residuals_.swap(trial_residuals_);
+      damping = std::max(damping / kFactor, kLeast);
+      break;
+    }
+  }
+  return iterate(x);
+}
+
+bool Newton::follow(std::vector<double>& x) {
+  constexpr double kFirstStride = 0.01, kLeastStride = 1e-6;
+  constexpr int kMostStrides = 60;
+  if (!evaluate(x, residuals_)) return false;
+  const std::vector<double> first = residuals_;
+  double done = 0, stride = kFirstStride;
+  for (int count = 0; done < 1 && stride > kLeastStride && count < kMostStrides; ++count) {
+    const double next = std::min(done + stride, 1.0);
+    offset_ = first;
+    for (double& part : offset_) part *= 1 - next;
+    std::vector<double> guess = x;
+    if (iterate(guess)) {
+      x = guess;
+      done = next;
+      stride *= 2;
+    } else {
+      stride /= 4;
+    }
+  }
+  offset_.clear();
+  return done == 1;
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "runtime/engine/newton.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+class NonlinearSolver final : public LoopSolver {
+ public:
+  NonlinearSolver(Machine& machine, const Loop& loop)
+      : LoopSolver(machine, loop), newton_(system_), x_(system_.size()), guess_(x_.size()) {}
+
+  bool solve(std::uint64_t epoch, bool between_events) override {
+    Machine& machine = system_.machine();
+    if (std::exchange(epoch_, epoch) != epoch || !between_events) newton_.forget_jacobian();
+    const bool first = !solved_ && machine.initializing();
+    system_.read_unknowns(guess_);
+    if (first) guess_ = start_values();
+    x_ = guess_;
+    // An integrator's trial is better refused than solved on another branch.
+    if (newton_.iterate(x_, first) || (!machine.tentative && fall_back())) return solved_ = true;
+    newton_.forget_jacobian();
+    explain();
+    system_.write_unknowns(guess_);
+    return false;
+  }
+
+  Factors* factors_at_solution() override {
+    newton_.forget_jacobian();
+    return system_.linearize() ? &system_.factors() : nullptr;
+  }
+
+ private:
+  std::vector<double> start_values() {
+    std::vector<double> values;
+    for (const Loop::Unknown& unknown : system_.loop().unknowns) {
+      values.push_back(system_.machine().value_or(unknown.start, 0));
+    }
+    return values;
+  }
+
+  bool from(const std::vector<double>& guess, bool (Newton::*method)(std::vector<double>&)) {
+    x_ = guess;
+    newton_.forget_jacobian();
+    return (newton_.*method)(x_);
+  }
+
+  bool iterate_from(std::vector<double> guess, bool bounded) {
+    x_ = std::move(guess);
+    newton_.forget_jacobian();
+    return newton_.iterate(x_, bounded);
+  }
+
+  /// From the methods that stay nearest to the guess to those that stray furthest.
+  bool fall_back() {
+    constexpr int kNearTrials = 3, kTrials = 24;
+    if (iterate_from(guess_, false) || from(guess_, &Newton::descend)) return true;
+    std::minstd_rand random;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      if (trial == kNearTrials && (from(guess_, &Newton::follow) || iterate_from(start_values(), false))) return true;
+      if (iterate_from(perturbed(trial, random), true)) return true;
+    }
+    return false;
+  }
+
+  /// The first trials move every unknown upwards, since a guess of zero most often stands for a positive quantity.
+  std::vector<double> perturbed(int trial, std::minstd_rand& random) {
+    constexpr double kSizes[] = {1e-3, 0.1, 1, 0.1, 1, 10, 100, 1e4};
+    constexpr int kUpwardTrials = 3;
+    std::vector<double> values = guess_;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double share = static_cast<double>(random() % 1000 + 500) / 1000;
+      const double sign = trial < kUpwardTrials || random() % 64 < 32 ? 1 : -1;
+      const double size = std::max(std::abs(values[i]), system_.machine().nominal(system_.loop().unknowns[i].nominal));
+      values[i] += sign * share * size * kSizes[trial % std::size(kSizes)];
+    }
+    return values;
+  }
+
+  void explain() {
+    Machine& machine = system_.machine();
+    Explainer& explainer = machine.explainer();
+    const Loop& loop = system_.loop();
+    std::vector<double> residuals(x_.size());
+    if (!system_.evaluate(guess_, residuals)) return;  // That fault says more.
+    std::vector<std::string> names, guesses;
+    for (const Loop::Unknown& unknown : loop.unknowns) {
+      if (explainer.variable_of(unknown.slot) == nullptr) continue;
+      names.push_back(explainer.name_of(unknown.slot));
+      guesses.push_back(explainer.binding_of(unknown.slot));
+    }
+    const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
+    const auto worst = std::max_element(residuals.begin(), residuals.end(), smaller);
+    const SiteId site = loop.equations[worst - residuals.begin()];
+    const std::string what = x_.size() == 1 ? "this equation" : "this and the equations that are solved with it";
+    Message message =
+        explainer.message(Code::NoConvergence, site,
+                          "no solution of " + what + " was found" + (names.empty() ? "" : " for " + list_text(names)));
+    explainer.add_operands(message, site);
+    if (!guesses.empty()) {
+      message.notes.push_back(
+          {{}, "from the guess " + list_text(guesses) + ", its sides differ by " + number_text(std::abs(*worst))});
+    }
+    if (machine.initializing()) message.notes.push_back({{}, "if there is a solution, give start values nearer to it"});
+    machine.fail(std::move(message));
+  }
+
+  Newton newton_;
+  std::vector<double> x_, guess_;
+  std::uint64_t epoch_ = 0;
+  bool solved_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<LoopSolver> make_nonlinear_solver(Machine& machine, const Loop& loop) {
+  return std::make_unique<NonlinearSolver>(machine, loop);
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,117 @@
+#include "runtime/engine/relations.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sheave::runtime {
+namespace {
+
+using Kind = Relation::Kind;
+
+bool compares(const Relation& relation) {
+  return relation.kind == Kind::Greater || relation.kind == Kind::GreaterEqual;
+}
+
+}  // namespace
+
+Relations::Relations(Machine& machine) : machine_(machine) {
+  for (const Relation& relation : machine.description().relations) {
+    const bool timed = relation.kind == Kind::After || relation.kind == Kind::From;
+    numbers_.push_back(timed ? kNone : static_cast<std::uint32_t>(searched_.size()));
+    (timed ? timed_ : searched_).push_back(&relation);
+  }
+  memory.resize(searched_.size());
+}
+
+void Relations::configure(const Experiment& experiment) {
+  constexpr double kShare = 1e-4, kNarrowest = 1e-14, kWidest = 1e-10;
+  const double finest =
+      experiment.interval > 0 ? std::min(experiment.tolerance, experiment.interval) : experiment.tolerance;
+  relative_band_ = std::clamp(kShare * finest, kNarrowest, kWidest);
+}
+
+double Relations::band(std::size_t i) const {
+  const Relation& relation = *searched_[i];
+  const double left = std::abs(machine_[relation.left]);
+  const double width = relative_band_ * memory[i].widening;
+  if (compares(relation)) {
+    return width * (std::min(left, std::abs(machine_[relation.right])) + machine_.nominal(relation.nominal));
+  }
+  // The steps of floor() are 1 apart however large its argument is.
+  constexpr double kLargeShare = 1e-3, kWidest = 0.01;
+  return std::min(width * (1 + kLargeShare * left), kWidest) + time_rounding(left);
+}
+
+/// How far the operands are inside the range where the frozen result is literally right; negative outside it.
+double Relations::depth(const Relation& relation) const {
+  const double left = machine_[relation.left], result = machine_[relation.result];
+  if (compares(relation)) return result != 0 ? left - machine_[relation.right] : machine_[relation.right] - left;
+  const bool truncates = relation.kind == Kind::Truncate;
+  const double low = truncates && result <= 0 ? result - 1 : result;
+  const double high = truncates && result < 0 ? result : result + 1;
+  return std::min(left - low, high - left);
+}
+
+double Relations::margin(std::size_t i) const {
+  constexpr double kFar = 1e100;
+  const double value = depth(*searched_[i]) + band(i) + memory[i].allowance;
+  return std::isnan(value) ? kFar : std::clamp(value, -kFar, kFar);
+}
+
+void Relations::margins(std::span<double> values) const {
+  for (std::size_t i = 0; i < searched_.size(); ++i) values[i] = margin(i);
+}
+
+double Relations::literal(const Relation& relation) const {
+  switch (relation.kind) {
+    case Kind::Greater:
+      return machine_[relation.left] > machine_[relation.right] ? 1 : 0;
+    case Kind::GreaterEqual:
+      return machine_[relation.left] >= machine_[relation.right] ? 1 : 0;
+    case Kind::Floor:
+      return std::floor(machine_[relation.left]);
+    case Kind::Truncate:
+      return std::trunc(machine_[relation.left]);
+    case Kind::After:
+      if (starting) return machine_.time() > machine_[relation.right] ? 1 : 0;
+      [[fallthrough]];
+    case Kind::From:
+      return machine_.time() >= machine_[relation.right] ? 1 : 0;
+  }
+  return 0;
+}
+
+void Relations::add_causes(std::vector<SiteId>& sites) const {
+  for (const Relation& relation : machine_.description().relations) {
+    if (literal(relation) != machine_[relation.result]) sites.push_back(relation.site);
+  }
+}
+
+void Relations::begin_event() {
+  for (Memory& entry : memory) entry.flip_gap = kNever;
+}
+
+/// A relation is taken literally, except that one which has just switched close to its threshold does not switch back
+/// for what may be rounding error. Operands that are exactly equal have none.
+void Relations::compare(std::uint32_t index) {
+  constexpr double kClose = 1e6;
+  const Relation& relation = machine_.description().relations[index];
+  const double value = literal(relation);
+  if (value == machine_[relation.result]) return;
+  if (const std::uint32_t i = numbers_[index]; i != kNone) {
+    const double gap = -depth(relation), width = band(i);
+    const double held = slack > 0 ? slack : memory[i].flip_gap <= kClose * width ? 1 : 0;
+    if (gap > 0 && gap < held * width) return;
+    memory[i].flip_gap = gap;
+  }
+  machine_[relation.result] = value;
+}
+
+void Relations::end_event() {
+  for (std::size_t i = 0; i < searched_.size(); ++i) {
+    memory[i].allowance = 0;
+    if (const double gap = -depth(*searched_[i]); gap > 0 && std::isfinite(gap)) memory[i].allowance = gap;
+  }
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,47 @@
+#include "runtime/run/event_log.h"
+
+#include <algorithm>
+
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+
+EventLog::EventLog(Instance& instance) : instance_(instance) {
+  const Description& description = instance.description();
+  for (const Variable& variable : description.variables) {
+    const bool state = variable.slot >= kFirstStateSlot && variable.slot < kFirstStateSlot + description.states;
+    if (variable.role == Role::Discrete || (state && variable.order == 0)) watched_.push_back(&variable);
+  }
+  values_.resize(watched_.size());
+}
+
+void EventLog::remember() {
+  for (std::size_t i = 0; i < watched_.size(); ++i) values_[i] = instance_.slots()[watched_[i]->slot];
+}
+
+bool EventLog::changed() const {
+  const auto kept = [this](const Variable* variable, double value) {
+    return same_value(instance_.slots()[variable->slot], value);
+  };
+  return !std::equal(watched_.begin(), watched_.end(), values_.begin(), kept);
+}
+
+Message EventLog::describe() const {
+  const Description& description = instance_.description();
+  const Explainer& explainer = instance_.machine().explainer();
+  const std::span<const SiteId> causes = instance_.causes();
+  Message message = explainer.message(Code::Assertion, causes.empty() ? kNone : causes[0], "event");
+  message.severity = Severity::Note;
+  if (!causes.empty()) explainer.add_places(message, causes.subspan(1), "also set off by this");
+  for (std::size_t i = 0; i < watched_.size(); ++i) {
+    const Variable& variable = *watched_[i];
+    const double value = instance_.slots()[variable.slot];
+    if (same_value(value, values_[i])) continue;
+    message.notes.push_back({{},
+                             full_name(description, variable) + ": " + value_text(description, variable, values_[i]) +
+                                 " -> " + value_text(description, variable, value)});
+  }
+  return message;
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,61 @@
+#include "runtime/run/linearize.h"
+
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+/// The variable that names each state; null if the user's model has none.
+std::vector<const Variable*> state_variables(Instance& instance) {
+  Machine& machine = instance.machine();
+  std::vector<Slot> slots;
+  for (Slot i = 0; i < instance.description().states; ++i) slots.push_back(kFirstStateSlot + i);
+  for (const StateSet& set : instance.description().state_sets) {
+    const std::size_t width = set.candidates.size();
+    for (std::size_t k = 0; k < set.selection.size(); ++k) {
+      if (machine[set.selection[k]] != 0) slots[set.states[k / width] - kFirstStateSlot] = set.candidates[k % width];
+    }
+  }
+  std::vector<const Variable*> variables;
+  for (const Slot slot : slots) variables.push_back(machine.explainer().variable_of(slot));
+  return variables;
+}
+
+}  // namespace
+
+Linearization linearize(Instance& instance) {
+  const Description& description = instance.description();
+  const Jacobian& jacobian = instance.linearization();
+  Linearization result{.time = instance.time()};
+  // The chain is of slots, and a variable may be minus its slot.
+  std::vector<double> column_signs, row_signs;
+  const auto add = [&](const Variable* variable, std::vector<std::string>& names, std::vector<double>& signs) {
+    names.push_back(variable != nullptr ? full_name(description, *variable)
+                                        : "state " + std::to_string(names.size() + 1));
+    signs.push_back(variable != nullptr && variable->negated ? -1 : 1);
+  };
+  for (const Variable* variable : state_variables(instance)) add(variable, result.states, column_signs);
+  row_signs = column_signs;
+  for (const std::uint32_t input : description.inputs) add(&description.variables[input], result.inputs, column_signs);
+  for (const std::uint32_t output : description.outputs) add(&description.variables[output], result.outputs, row_signs);
+
+  const std::size_t states = result.states.size(), inputs = result.inputs.size(), outputs = result.outputs.size();
+  result.a.resize(states * states);
+  result.b.resize(states * inputs);
+  result.c.resize(outputs * states);
+  result.d.resize(outputs * inputs);
+  const Pattern& pattern = jacobian.pattern();
+  for (std::size_t row = 0; row < pattern.rows(); ++row) {
+    const bool output = row >= states;
+    const std::size_t i = output ? row - states : row;
+    for (std::uint32_t k = pattern.starts[row]; k < pattern.starts[row + 1]; ++k) {
+      const std::size_t j = pattern.columns[k];
+      double& entry = j < states ? (output ? result.c : result.a)[i * states + j]
+                                 : (output ? result.d : result.b)[i * inputs + j - states];
+      entry += row_signs[row] * column_signs[j] * jacobian.values()[k];
+    }
+  }
+  return result;
+}
+
+}  // namespace sheave::runtime

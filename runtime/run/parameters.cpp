@@ -1,0 +1,219 @@
+#include "runtime/run/parameters.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "runtime/failure.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+/// A scalar of a value, with its subscripts as a name has them: "[1,2]", or none.
+struct Element {
+  std::string subscripts;
+  std::string_view text;
+};
+
+/// The length of the scalar that `text` starts with.
+std::size_t scalar_length(std::string_view text) {
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (quote != 0) {
+      if (text[i] == quote) quote = 0;
+      if (text[i] == '\\') ++i;
+    } else if (text[i] == '"' || text[i] == '\'') {
+      quote = text[i];
+    } else if (std::string_view(",;{}[]").find(text[i]) != std::string_view::npos) {
+      return i;
+    }
+  }
+  return text.size();
+}
+
+/// Takes apart `1`, `{{1, 2}, {3, 4}}` or `[1, 2; 3, 4]`. Nothing if the brackets do not match.
+std::optional<std::vector<Element>> elements_of(std::string_view text) {
+  std::vector<Element> elements;
+  std::vector<std::size_t> at;
+  const bool matrix = text.starts_with('[') && text.ends_with(']');
+  if (matrix) {
+    at = {1, 1};
+    text = text.substr(1, text.size() - 2);
+  }
+  bool wants_value = true;
+  for (text = trim(text); !text.empty(); text = trim(text)) {
+    const std::size_t length = scalar_length(text);
+    const char mark = text.front();
+    if (wants_value && length > 0) {
+      std::string subscripts;
+      for (const std::size_t index : at) subscripts += (subscripts.empty() ? '[' : ',') + std::to_string(index);
+      elements.push_back({at.empty() ? "" : subscripts + ']', trim(text.substr(0, length))});
+      wants_value = false;
+    } else if (wants_value && mark == '{' && !matrix) {
+      at.push_back(1);
+    } else if (wants_value || at.empty()) {
+      return std::nullopt;
+    } else if (mark == '}' && !matrix) {
+      at.pop_back();
+    } else if (mark == ',') {
+      ++at.back();
+      wants_value = true;
+    } else if (mark == ';' && matrix) {
+      at = {at[0] + 1, 1};
+      wants_value = true;
+    } else {
+      return std::nullopt;
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  if (wants_value || (!matrix && !at.empty())) return std::nullopt;
+  return elements;
+}
+
+/// Specification 2.4.4.
+std::optional<std::string> parse_string(std::string_view text) {
+  constexpr std::string_view kEscapes = "'\"?\\abfnrtv", kMeanings = "'\"?\\\a\b\f\n\r\t\v";
+  if (text.size() < 2 || text.front() != '"' || text.back() != '"') return std::nullopt;
+  std::string value;
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '"') return std::nullopt;
+    if (text[i] != '\\') {
+      value += text[i];
+      continue;
+    }
+    const std::size_t escape = kEscapes.find(text[++i]);
+    if (escape == std::string_view::npos || i + 1 == text.size()) return std::nullopt;
+    value += kMeanings[escape];
+  }
+  return value;
+}
+
+class Setter {
+ public:
+  explicit Setter(Instance& instance) : instance_(instance), description_(instance.description()) {
+    for (const Variable& variable : description_.variables) {
+      if (variable.role <= Role::Parameter) parameters_.emplace(full_name(description_, variable), &variable);
+    }
+  }
+
+  void assign(const std::string& name, std::string_view value) {
+    const std::size_t size = size_of(name);
+    if (size == 0) refuse_unknown(name);
+    const std::optional<std::vector<Element>> elements = elements_of(value);
+    if (!elements) refuse(name, in_quotes(value) + " is not a literal or an array of literals");
+    const auto fits = [&](const Element& element) { return parameters_.contains(name + element.subscripts); };
+    if (elements->size() != size || !std::all_of(elements->begin(), elements->end(), fits)) {
+      refuse(name, parameters_.contains(name) ? "it is not an array"
+                                              : "it is an array of " + std::to_string(size) +
+                                                    " elements, and a compiled model cannot change its shape");
+    }
+    for (const Element& element : *elements) assign_scalar(name + element.subscripts, element.text);
+  }
+
+ private:
+  [[noreturn]] static void refuse(const std::string& name, const std::string& reason) {
+    throw Failure(Code::Usage, "cannot set " + in_quotes(name) + ": " + reason);
+  }
+
+  /// The number of scalars that the name stands for.
+  std::size_t size_of(const std::string& name) const {
+    std::size_t size = parameters_.count(name);
+    const std::string prefix = name + '[';
+    for (auto at = parameters_.lower_bound(prefix); at != parameters_.end() && at->first.starts_with(prefix); ++at) {
+      if (at->first.find(']', prefix.size()) + 1 == at->first.size()) ++size;
+    }
+    return size;
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string& name) const {
+    for (const Variable& variable : description_.variables) {
+      if (full_name(description_, variable) == name) refuse(name, "it is a variable, not a parameter");
+    }
+    std::vector<std::string> names;
+    for (const auto& [known, variable] : parameters_) {
+      const bool whole = known.ends_with(']') && !name.ends_with(']');
+      names.push_back(whole ? known.substr(0, known.rfind('[')) : known);
+    }
+    refuse(name, "the model has no such parameter" + suggestion(name, names));
+  }
+
+  void assign_scalar(const std::string& name, std::string_view text) {
+    const Variable& variable = *parameters_.at(name);
+    if (variable.role == Role::Constant) refuse(name, "it is a constant");
+    if (variable.setting == Setting::Structural) {
+      refuse(name, "it is structural, so the compiled model relies on its value; give it to sheave with --set");
+    }
+    if (variable.setting == Setting::Final) refuse(name, "it is final, protected, or computed by the compiled model");
+    if (variable.type == ValueType::String) {
+      const std::optional<std::string> value = parse_string(text);
+      if (!value) refuse(name, in_quotes(text) + " is not a string in double quotes");
+      instance_.set_string(variable.slot, value->c_str());
+    } else {
+      const double value = number_for(name, variable, text);
+      instance_.set(variable.slot, variable.negated ? -value : value);
+    }
+  }
+
+  double number_for(const std::string& name, const Variable& variable, std::string_view text) const {
+    if (variable.type == ValueType::Boolean) {
+      if (text != "true" && text != "false") refuse(name, in_quotes(text) + " is neither true nor false");
+      return text == "true" ? 1 : 0;
+    }
+    if (variable.type == ValueType::Enumeration) {
+      const std::vector<std::string>& literals = description_.enumerations[variable.enumeration].literals;
+      for (std::size_t i = 0; i < literals.size(); ++i) {
+        if (text == literals[i] || text.ends_with('.' + literals[i])) return static_cast<double>(i + 1);
+      }
+      refuse(name, in_quotes(text) + " is not one of " + list_text(literals));
+    }
+    const std::optional<double> value = parse_number(text);
+    if (!value) refuse(name, in_quotes(text) + " is not a number; a compiled model takes only literals");
+    if (variable.type == ValueType::Integer && *value != std::floor(*value)) {
+      refuse(name, in_quotes(text) + " is not an Integer");
+    }
+    return *value;
+  }
+
+  Instance& instance_;
+  const Description& description_;
+  std::map<std::string, const Variable*> parameters_;
+};
+
+}  // namespace
+
+void assign_parameters(Instance& instance, std::span<const RunOptions::Assignment> assignments) {
+  if (assignments.empty()) return;
+  Setter setter(instance);
+  for (const RunOptions::Assignment& assignment : assignments) setter.assign(assignment.name, assignment.value);
+}
+
+std::string list_parameters(Instance& instance) {
+  constexpr std::size_t kColumns = 4, kWidest = 48;
+  const Description& description = instance.description();
+  std::vector<std::array<std::string, kColumns>> rows{{"name", "value", "unit", "description"}};
+  for (const Variable& variable : description.variables) {
+    if (variable.role != Role::Parameter || variable.setting == Setting::Final) continue;
+    std::string remark = description.texts[variable.description];
+    std::replace(remark.begin(), remark.end(), '\n', ' ');
+    if (variable.setting == Setting::Structural) remark += remark.empty() ? "(structural)" : " (structural)";
+    rows.push_back({full_name(description, variable),
+                    value_text(description, variable, instance.slots()[variable.slot]),
+                    description.texts[variable.unit], remark});
+  }
+  std::array<std::size_t, kColumns> widths{};
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < kColumns; ++i) widths[i] = std::max(widths[i], std::min(row[i].size(), kWidest));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < kColumns; ++i)
+      line += row[i] + std::string(widths[i] - std::min(row[i].size(), widths[i]) + 2, ' ');
+    text += std::string(trim(line)) + '\n';
+  }
+  return text;
+}
+
+}  // namespace sheave::runtime

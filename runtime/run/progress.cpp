@@ -1,0 +1,40 @@
+#include "runtime/run/progress.h"
+
+#include <cstdio>
+#include <string>
+#include <utility>
+
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+constexpr const char* kClearLine = "\r\x1b[K";
+
+}  // namespace
+
+void Progress::report(const Message& message) {
+  erase();
+  messages_.report(message);
+}
+
+void Progress::draw(double time, const Experiment& experiment) {
+  constexpr std::chrono::milliseconds kPause(200);
+  const Clock::time_point now = Clock::now();
+  const double share = experiment.duration() > 0 ? (time - experiment.start) / experiment.duration() : 1;
+  std::string line = kClearLine + std::to_string(static_cast<int>(100 * share)) + "%  time " + number_text(time, 4) +
+                     " of " + number_text(experiment.stop);
+  if (share > 0) {
+    const double left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
+    line += ", about " + number_text(std::ceil(left)) + " s left";
+  }
+  std::fputs(line.c_str(), stderr);
+  drawn_ = true;
+  due_ = now + kPause;
+}
+
+void Progress::erase() {
+  if (std::exchange(drawn_, false)) std::fputs(kClearLine, stderr);
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,227 @@
+#include "runtime/run/run.h"
+
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <new>
+
+#include "runtime/failure.h"
+#include "runtime/results/input.h"
+#include "runtime/results/output_file.h"
+#include "runtime/results/recorder.h"
+#include "runtime/run/event_log.h"
+#include "runtime/run/linearize.h"
+#include "runtime/run/parameters.h"
+#include "runtime/run/progress.h"
+#include "runtime/solver/simulation.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+namespace {
+
+Experiment experiment_of(const Description& description, const RunOptions& options) {
+  constexpr double kDefaultRows = 500, kMostRows = 1e12;
+  Experiment experiment;
+  experiment.start = options.start_time.value_or(description.start_time.value_or(experiment.start));
+  experiment.stop = options.stop_time.value_or(description.stop_time.value_or(experiment.stop));
+  experiment.tolerance = options.tolerance.value_or(description.tolerance.value_or(experiment.tolerance));
+  experiment.interval = options.interval.value_or(description.interval.value_or(0));
+  if (!(experiment.interval > 0)) experiment.interval = experiment.duration() / kDefaultRows;
+  if (!(experiment.duration() >= 0)) {
+    throw Failure(Code::Usage, "the stop time, " + number_text(experiment.stop) + ", is before the start time, " +
+                                   number_text(experiment.start));
+  }
+  if (!(experiment.tolerance > 0 && experiment.tolerance < 1)) {
+    throw Failure(Code::Usage, "the tolerance, " + number_text(experiment.tolerance) + ", is not between 0 and 1");
+  }
+  if (!std::isfinite(experiment.duration()) || experiment.duration() > kMostRows * experiment.interval) {
+    throw Failure(Code::Usage, "an interval of " + number_text(experiment.interval) + " s gives more than " +
+                                   number_text(kMostRows) + " rows");
+  }
+  return experiment;
+}
+
+/// The time of a row. Where the interval divides the run, it is found by division, which gives 0.3 and not 3*0.1.
+double row_time(const Experiment& experiment, double row) {
+  constexpr double kRounding = 1e-12;
+  const double rows = experiment.duration() / experiment.interval, whole = std::round(rows);
+  if (std::abs(rows - whole) <= kRounding * rows) {
+    return row >= whole ? experiment.stop : (experiment.start * (whole - row) + experiment.stop * row) / whole;
+  }
+  return std::min(experiment.start + row * experiment.interval, experiment.stop);
+}
+
+Destinations destinations_of(const Description& description, const RunOptions& options, const Host& host) {
+  Destinations destinations{.result = options.output, .plot = options.plot, .sink = host.results};
+  if (destinations.result.empty() && host.results == nullptr) {
+    destinations.result = description.name + ".csv";
+    std::replace(destinations.result.begin(), destinations.result.end(), '/', '_');
+  }
+  for (const std::string& path : {destinations.result, options.plot, options.stats}) {
+    if (!options.input.empty() && same_file(path, options.input)) {
+      throw Failure(Code::Usage, in_quotes(path) + " is the input, and would be overwritten");
+    }
+  }
+  if (!options.stats.empty()) check_writable(options.stats);
+  return destinations;
+}
+
+std::string json_of(const Statistics& statistics) {
+  const auto count = [](const char* name, std::uint64_t value) {
+    return "  \"" + (name + ("\": " + std::to_string(value))) + ",\n";
+  };
+  const auto time = [](const char* name, double value) { return '"' + (name + ("\": " + number_text(value))); };
+  const Statistics::Seconds& seconds = statistics.seconds;
+  return "{\n" + count("equations", statistics.equations) + count("states", statistics.states) +
+         count("steps", statistics.steps) + count("events", statistics.events) +
+         count("residual_evaluations", statistics.residual_evaluations) +
+         count("jacobian_evaluations", statistics.jacobian_evaluations) + "  \"seconds\": {" +
+         time("parse", seconds.parse) + ", " + time("flatten", seconds.flatten) + ", " +
+         time("analyze", seconds.analyze) + ", " + time("codegen", seconds.codegen) + ", " +
+         time("solve", seconds.solve) + ", " + time("write", seconds.write) + "}\n}\n";
+}
+
+class Run final : private Observer {
+ public:
+  Run(const Description& description, const SheaveRoutine* routines, const RunOptions& options, const Host& host)
+      : options_(options),
+        host_(host),
+        progress_(host.messages, host.progress),
+        instance_(description, routines, progress_) {}
+
+  Outcome perform() {
+    const auto start = std::chrono::steady_clock::now();
+    guarded([this] {
+      initialize();
+      simulate();
+    });
+    if (recorder_) guarded([this] { recorder_->finish(); });
+    Statistics statistics{
+        .equations = description().equations, .states = description().states, .seconds = host_.compile_seconds};
+    if (simulation_) {
+      const SolverCounts& counts = simulation_->counts();
+      statistics.steps = counts.steps;
+      statistics.events = counts.events;
+      statistics.residual_evaluations = counts.residual_evaluations;
+      statistics.jacobian_evaluations = counts.jacobian_evaluations;
+    }
+    statistics.seconds.write = recorder_ ? recorder_->seconds() : 0;
+    statistics.seconds.solve =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() - statistics.seconds.write;
+    if (begun_ && !options_.stats.empty()) guarded([&] { write_file(options_.stats, json_of(statistics)); });
+    return {status_, statistics};
+  }
+
+ private:
+  const Description& description() const { return instance_.description(); }
+
+  /// Reports a failure. The first one gives the status.
+  template <class Action>
+  void guarded(Action action) {
+    Message message;
+    try {
+      action();
+      return;
+    } catch (const Failure& failure) {
+      message = failure.message();
+    } catch (const std::bad_alloc&) {
+      message = {.code = Code::Solver, .text = "out of memory"};
+    }
+    progress_.report(message);
+    if (status_ != Status::Done) return;
+    status_ = status_of(message.code);
+    if (status_ == Status::Stopped && !begun_) status_ = Status::Illegal;
+  }
+
+  void initialize() {
+    const Experiment experiment = experiment_of(description(), options_);
+    recorder_.emplace(description(), options_.selection, destinations_of(description(), options_, host_));
+    assign_parameters(instance_, options_.assignments);
+    if (!options_.input.empty()) table_ = InputTable::read(options_.input);
+    if (const InputTable* table = table_ ? &*table_ : host_.inputs) {
+      instance_.drive(inputs_.emplace(description(), *table, experiment.start, experiment.stop, progress_));
+    }
+    instance_.prepare(experiment);
+    instance_.begin();
+    recorder_->begin(instance_.slots());
+    write_row();
+    begun_ = true;
+  }
+
+  void simulate() {
+    const Experiment& experiment = instance_.experiment();
+    if (options_.log_events) log_.emplace(instance_);
+    simulation_.emplace(instance_, static_cast<Observer*>(this));
+    for (double row = 1; instance_.time() < experiment.stop && !instance_.terminated(); ++row) {
+      stepping();
+      const double time = row_time(experiment, row);
+      // An event's two rows stand for an output instant that it falls on.
+      if (time <= instance_.time() || simulation_->advance(time, experiment.stop)) continue;
+      instance_.compute(Instance::Stage::Outputs);
+      if (!description().has_continuous_checks) instance_.machine().run(description().routines.checks);
+      write_row();
+    }
+    if (host_.linearization != nullptr) *host_.linearization = linearize(instance_);
+    conclude();
+  }
+
+  /// The event of terminal() has a row only if it changes something.
+  void conclude() {
+    if (!log_) log_.emplace(instance_);
+    log_->remember();
+    instance_.end();
+    if (!log_->changed()) return;
+    write_row();
+    if (options_.log_events) progress_.report(log_->describe());
+  }
+
+  void write_row() {
+    const Slot bad = recorder_->record(instance_.slots());
+    if (bad == kNone) return;
+    const Routines& routines = description().routines;
+    throw Failure(
+        instance_.machine().explainer().not_finite(std::array{routines.parameters, routines.derivatives, routines.roots,
+                                                              routines.outputs, routines.event, routines.initial},
+                                                   bad));
+  }
+
+  void before_event() override {
+    // An event at the start follows the first row, which is the one before it.
+    if (instance_.time() > instance_.experiment().start) write_row();
+    if (log_) log_->remember();
+  }
+
+  void after_event() override {
+    write_row();
+    if (log_) progress_.report(log_->describe());
+  }
+
+  void stepping() override {
+    if (host_.interrupt != nullptr && host_.interrupt->load(std::memory_order_relaxed)) {
+      throw Failure(
+          instance_.machine().explainer().message(Code::Interrupted, kNone, "interrupted; the rows so far are kept"));
+    }
+    progress_.update(instance_.time(), instance_.experiment());
+  }
+
+  const RunOptions& options_;
+  const Host& host_;
+  Progress progress_;
+  std::optional<InputTable> table_;
+  std::optional<InputSignals> inputs_;
+  Instance instance_;
+  std::optional<Recorder> recorder_;
+  std::optional<Simulation> simulation_;
+  std::optional<EventLog> log_;
+  Status status_ = Status::Done;
+  bool begun_ = false;
+};
+
+}  // namespace
+
+Outcome run(const Description& description, const SheaveRoutine* routines, const RunOptions& options,
+            const Host& host) {
+  return Run(description, routines, options, host).perform();
+}
+
+}  // namespace sheave::runtime

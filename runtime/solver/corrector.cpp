@@ -1,0 +1,120 @@
+#include "runtime/solver/corrector.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/solver/vector.h"
+
+namespace sheave::runtime {
+namespace {
+
+constexpr int kMostIterations = 4;
+constexpr int kOldestJacobian = 50;
+constexpr double kUnknownRate = 0.95, kDivergentRate = 0.9, kSlowRate = 0.2, kLeastRate = 0.005;
+/// A rate that is not measured again is trusted less at each step.
+constexpr double kDoubt = 1.5;
+/// The factors serve while cj is within this share of their own.
+constexpr double kMostMismatch = 0.2;
+/// A correction this far below the tolerance is rounding error, from which no rate can be had.
+constexpr double kNegligible = 1e-6;
+
+}  // namespace
+
+Corrector::Corrector(Instance& instance, SolverCounts& counts)
+    : instance_(instance), counts_(counts), work_(instance.description().states) {}
+
+bool Corrector::solve(const Problem& problem, std::span<double> correction) {
+  const bool retry = problem.time <= std::exchange(last_time_, problem.time);
+  rate_ = retry ? kUnknownRate : std::min(rate_ * kDoubt, kUnknownRate);
+  if (++age_ > kOldestJacobian) stale_ = true;
+  for (;;) {
+    const bool fresh = stale_;
+    const Verdict verdict = iterate(problem, correction);
+    if (verdict == Verdict::Converged) return true;
+    stale_ = true;
+    if (fresh || verdict == Verdict::BadPrediction) return false;
+  }
+}
+
+/// Leaves the residual, negated, in `work_`.
+bool Corrector::evaluate(const Problem& problem, std::span<const double> correction) {
+  const std::size_t size = work_.size();
+  const double cj = problem.cj;
+  const double *states = problem.states.data(), *slopes = problem.slopes.data();
+  double* work = work_.data();
+#pragma omp simd
+  for (std::size_t i = 0; i < size; ++i) work[i] = states[i] + correction[i];
+  instance_.set_time(problem.time);
+  instance_.set_states(work_);
+  ++counts_.residual_evaluations;
+  if (!instance_.try_compute(Instance::Stage::Derivatives)) {
+    fault = instance_.machine().failure();
+    return false;
+  }
+  const double* derivatives = instance_.derivatives().data();
+#pragma omp simd
+  for (std::size_t i = 0; i < size; ++i) work[i] = derivatives[i] - slopes[i] - cj * correction[i];
+  return true;
+}
+
+bool Corrector::refresh() {
+  ++counts_.jacobian_evaluations;
+  jacobian_ = instance_.state_jacobian();
+  if (jacobian_ == nullptr) {
+    fault = instance_.machine().failure();
+    return false;
+  }
+  if (!lu_) {
+    const Pattern& pattern = jacobian_->pattern();
+    lu_ = make_lu(pattern);
+    matrix_.resize(pattern.columns.size());
+    for (std::uint32_t row = 0; row < pattern.rows(); ++row) {
+      const auto place = std::find(pattern.columns.begin() + pattern.starts[row], pattern.columns.end(), row);
+      diagonal_.push_back(static_cast<std::uint32_t>(place - pattern.columns.begin()));
+    }
+  }
+  stale_ = false;
+  age_ = 0;
+  factored_cj_ = 0;
+  rate_ = kUnknownRate;
+  return true;
+}
+
+bool Corrector::factor(double cj) {
+  std::transform(jacobian_->values().begin(), jacobian_->values().end(), matrix_.begin(), std::negate<>());
+  for (const std::uint32_t place : diagonal_) matrix_[place] += cj;
+  factored_cj_ = lu_->factor(matrix_) > 0 ? cj : 0;
+  return factored_cj_ != 0;
+}
+
+Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> correction) {
+  std::fill(correction.begin(), correction.end(), 0.0);
+  if (!evaluate(problem, correction) || (stale_ && !refresh())) return Verdict::BadPrediction;
+  const auto mismatch = [&] { return std::abs(problem.cj - factored_cj_) / (problem.cj + factored_cj_); };
+  if (mismatch() > kMostMismatch && !factor(problem.cj)) return Verdict::Diverged;
+  // Halfway between what is right for stiff components and for the others.
+  const double gain = 2 * factored_cj_ / (problem.cj + factored_cj_);
+  double rate = std::max(rate_, mismatch()), last_size = 0;
+  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+    if (iteration > 0 && !evaluate(problem, correction)) return Verdict::Diverged;
+    lu_->solve(work_.data());
+    const double* step = work_.data();
+#pragma omp simd
+    for (std::size_t i = 0; i < correction.size(); ++i) correction[i] += gain * step[i];
+    const double size = gain * weighted_norm(work_, problem.weights);
+    if (size <= kNegligible * problem.tolerance && iteration == 0) return Verdict::Converged;
+    if (iteration > 0) {
+      rate = size / last_size;
+      rate_ = std::max(rate - mismatch(), kLeastRate);
+    }
+    if (!std::isfinite(size) || (iteration > 0 && rate > kDivergentRate)) return Verdict::Diverged;
+    if (size * rate <= problem.tolerance * (1 - rate)) {
+      if (iteration > 0 && rate_ > kSlowRate) stale_ = true;
+      return Verdict::Converged;
+    }
+    last_size = size;
+  }
+  return Verdict::Diverged;
+}
+
+}  // namespace sheave::runtime

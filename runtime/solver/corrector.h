@@ -1,0 +1,54 @@
+// The Newton iteration of one BDF step. It keeps the Jacobian apart from its factors, so that a new step size costs
+// no new Jacobian, and remembers how fast it converges, so that most steps take one evaluation.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/algebra/lu.h"
+#include "runtime/solver/simulation.h"
+
+namespace sheave::runtime {
+
+class Corrector {
+ public:
+  /// Find the correction e for which slopes + cj*e = f(time, states + e), to `tolerance` in the weighted norm.
+  struct Problem {
+    double time, cj, tolerance;
+    std::span<const double> states, slopes, weights;
+  };
+
+  Corrector(Instance& instance, SolverCounts& counts);
+
+  /// False if the step must be shortened.
+  bool solve(const Problem& problem, std::span<double> correction);
+  /// The equations may have changed.
+  void forget() { stale_ = true; }
+
+  /// The last fault of the model's at a trial.
+  std::optional<Message> fault;
+
+ private:
+  enum class Verdict : std::uint8_t { Converged, Diverged, BadPrediction };
+
+  Verdict iterate(const Problem& problem, std::span<double> correction);
+  bool evaluate(const Problem& problem, std::span<const double> correction);
+  bool refresh();
+  bool factor(double cj);
+
+  Instance& instance_;
+  SolverCounts& counts_;
+  const Jacobian* jacobian_ = nullptr;
+  std::unique_ptr<Lu> lu_;
+  std::vector<std::uint32_t> diagonal_;  ///< Its places among the matrix's values.
+  std::vector<double> matrix_, work_;
+  double factored_cj_ = 0;  ///< 0 if there are no factors.
+  double rate_ = 1;         ///< By which an iteration is expected to shrink the error.
+  double last_time_ = -kNever;
+  int age_ = 0;  ///< Of the Jacobian, in steps.
+  bool stale_ = true;
+};
+
+}  // namespace sheave::runtime

@@ -1,0 +1,45 @@
+// Finds the first time at which a relation's margin turns negative, along the integrator's polynomial.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/engine/instance.h"
+#include "runtime/solver/integrator.h"
+
+namespace sheave::runtime {
+
+class CrossingSearch {
+ public:
+  CrossingSearch(Instance& instance, Integrator& integrator);
+
+  /// Starts from the instance's present values.
+  void restart();
+  /// The furthest time to visit next. Beyond it a margin might dip below zero and come back unseen.
+  double furthest() const;
+  /// Moves the instance on to `time`, which is within the integrator's last step, and returns false; or to just past a
+  /// crossing before that, and returns true. Throws the Failure of a fault that comes first.
+  bool visit(double time);
+  /// Where the instance was left.
+  std::span<const double> margins() const { return low_; }
+
+ private:
+  enum class Finding : std::uint8_t { Clear, Crossed, Fault };
+
+  Finding probe(double time, std::vector<double>& margins);
+  double retreat(double time);
+  void locate(double high_time);
+  double crossing_share(double low_weight, double high_weight) const;
+  void foresee(double time);
+
+  Instance& instance_;
+  Integrator& integrator_;
+  double time_;                              ///< Of `low_`.
+  std::vector<double> low_, high_, middle_;  ///< Margins.
+  std::vector<double> aims_;                 ///< Half of each crossed relation's band.
+  std::vector<double> slopes_;
+  double spacing_ = 0;  ///< Over which `slopes_` were taken; 0 if there are none.
+  double reach_, last_restart_ = -kNever;
+};
+
+}  // namespace sheave::runtime

@@ -1,0 +1,226 @@
+#include "runtime/solver/integrator.h"
+
+#include <ida/ida.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <new>
+
+#include "runtime/failure.h"
+#include "runtime/solver/corrector.h"
+#include "runtime/solver/vector.h"
+#include "runtime/text.h"
+
+namespace sheave::runtime {
+
+/// IDA chooses steps and orders, and predicts. The Corrector is its nonlinear solver, so it needs no linear one and
+/// never calls the residual function.
+class Integrator::Ida {
+  template <class Handle>
+  using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
+
+  Owner<SUNContext> context_{make_context(), [](SUNContext context) { SUNContext_Free(&context); }};
+
+ public:
+  Ida(Instance& instance, SolverCounts& counts)
+      : corrector(instance, counts),
+        states(make_vector(instance.description().states, context_.get())),
+        slopes(make_vector(instance.description().states, context_.get())),
+        work(make_vector(instance.description().states, context_.get())),
+        tolerance_(instance.experiment().tolerance) {
+    constexpr int kMostFailures = 30;  // Each shortens the step fourfold.
+    for (std::size_t i = 0; i < instance.description().states; ++i) nominals_.push_back(instance.nominal(i));
+    if (!solver_ || !memory_) throw std::bad_alloc();
+    solver_->content = this;
+    solver_->ops->gettype = [](SUNNonlinearSolver) { return SUNNONLINEARSOLVER_ROOTFIND; };
+    solver_->ops->setsysfn = [](SUNNonlinearSolver, SUNNonlinSolSysFn) { return 0; };
+    solver_->ops->solve = correct;
+    N_VConst(0, states.get());
+    N_VConst(0, slopes.get());
+    IDASetErrHandlerFn(memory(), [](int, const char*, const char*, char*, void*) {}, nullptr);
+    const IDAResFn unused = [](double, N_Vector, N_Vector, N_Vector, void*) { return -1; };
+    if (IDAInit(memory(), unused, 0, states.get(), slopes.get()) != IDA_SUCCESS) throw std::bad_alloc();
+    IDASetUserData(memory(), this);
+    IDAWFtolerances(memory(), [](N_Vector values, N_Vector weights, void* self) {
+      static_cast<Ida*>(self)->weigh(values_of(values), values_of(weights));
+      return 0;
+    });
+    IDASetNonlinearSolver(memory(), solver_.get());
+    IDASetMaxConvFails(memory(), kMostFailures);
+    IDASetMaxErrTestFails(memory(), kMostFailures);
+  }
+
+  void* memory() { return memory_.get(); }
+
+  void weigh(std::span<const double> values, std::span<double> weights) const {
+    const double* nominals = nominals_.data();
+    const double scale = 1 / tolerance_;
+#pragma omp simd
+    for (std::size_t i = 0; i < values.size(); ++i) weights[i] = scale / (std::abs(values[i]) + nominals[i]);
+  }
+
+  Corrector corrector;
+  Vector states, slopes, work;
+  std::exception_ptr exception;  ///< On its way round IDA's C code.
+
+ private:
+  static SUNContext make_context() {
+    SUNContext context = nullptr;
+    if (SUNContext_Create(nullptr, &context) != 0) throw std::bad_alloc();
+    return context;
+  }
+
+  static int correct(SUNNonlinearSolver solver, N_Vector /*guess*/, N_Vector correction, N_Vector weights,
+                     double tolerance, int /*set_up*/, void* memory) {
+    Ida& self = *static_cast<Ida*>(solver->content);
+    double time = 0, cj = 0;
+    N_Vector predicted = nullptr, predicted_slopes = nullptr, unused = nullptr;
+    void* data = nullptr;
+    IDAGetNonlinearSystemData(memory, &time, &predicted, &predicted_slopes, &unused, &unused, &unused, &cj, &data);
+    try {
+      const Corrector::Problem problem{
+          time, cj, tolerance, values_of(predicted), values_of(predicted_slopes), values_of(weights)};
+      return self.corrector.solve(problem, values_of(correction)) ? SUN_NLS_SUCCESS : SUN_NLS_CONV_RECVR;
+    } catch (...) {
+      self.exception = std::current_exception();
+      return SUN_NLS_EXT_FAIL;
+    }
+  }
+
+  Owner<SUNNonlinearSolver> solver_{SUNNonlinSolNewEmpty(context_.get()), SUNNonlinSolFreeEmpty};
+  Owner<void*> memory_{IDACreate(context_.get()), [](void* memory) { IDAFree(&memory); }};
+  std::vector<double> nominals_;
+  double tolerance_;
+};
+
+Integrator::Integrator(Instance& instance, SolverCounts& counts)
+    : instance_(instance), counts_(counts), work_(instance.description().states), checked_time_(instance.time()) {
+  if (!work_.empty()) ida_ = std::make_unique<Ida>(instance, counts);
+}
+
+Integrator::~Integrator() = default;
+
+void Integrator::restart() {
+  time_ = start_ = instance_.time();
+  started_ = false;
+  instance_.compute(Instance::Stage::Derivatives);
+  states_.assign(instance_.states().begin(), instance_.states().end());
+  slopes_.assign(instance_.derivatives().begin(), instance_.derivatives().end());
+}
+
+void Integrator::go_on() {
+  if (!started_) return restart();
+  time_ = instance_.time();
+  ida_->corrector.forget();
+}
+
+/// Even from rest, a step may not leap over a good part of the run, in which a source could come and go unseen.
+double Integrator::longest_step() const {
+  constexpr double kShare = 0.01;
+  const Experiment& experiment = instance_.experiment();
+  return std::min(std::max(kShare * experiment.duration(), experiment.interval), instance_.longest_step());
+}
+
+/// The step at which Euler's method errs by a small share of the tolerance, from a difference for the second
+/// derivatives. IDA's own choice knows only the first, and is some ten doublings shorter.
+double Integrator::first_step(double limit) {
+  constexpr double kError = 0.05, kShare = 0.1;
+  const std::span<double> weights = values_of(ida_->work.get());
+  ida_->weigh(states_, weights);
+  const double longest = std::min(kShare * std::min(instance_.experiment().interval, longest_step()), limit - time_);
+  const double trial = std::min(kShare * longest, 1 / weighted_norm(slopes_, weights));
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = states_[i] + trial * slopes_[i];
+  instance_.set_time(time_ + trial);
+  instance_.set_states(work_);
+  ++counts_.residual_evaluations;
+  if (!instance_.try_compute(Instance::Stage::Derivatives)) return trial;
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = instance_.derivatives()[i] - slopes_[i];
+  const double step = std::sqrt(2 * kError * trial / weighted_norm(work_, weights));
+  return step > 0 ? std::min(step, longest) : trial;
+}
+
+void Integrator::step(double limit) {
+  constexpr double kTooShort = 32;  // Roundings of the time: IDA refuses such a first step.
+  if (!ida_) {
+    ++counts_.steps;
+    time_ = std::min(limit, std::max(time_ + longest_step(), time_ + kTooShort * time_rounding(time_)));
+    return;
+  }
+  if (!started_) {
+    if (limit - time_ <= kTooShort * time_rounding(limit)) {
+      time_ = limit;
+      return;
+    }
+    std::copy(states_.begin(), states_.end(), values_of(ida_->states.get()).begin());
+    std::copy(slopes_.begin(), slopes_.end(), values_of(ida_->slopes.get()).begin());
+    IDAReInit(ida_->memory(), time_, ida_->states.get(), ida_->slopes.get());
+    IDASetInitStep(ida_->memory(), first_step(limit));
+    ida_->corrector.forget();
+    started_ = true;
+  }
+  take_step(limit);
+}
+
+void Integrator::take_step(double limit) {
+  // A transient may be faster than the time can resolve, but not for long.
+  constexpr int kMostStalls = 300;
+  constexpr std::uint64_t kCheckedSteps = 200'000;
+  constexpr double kLeastProgress = 1e-4;
+  ida_->corrector.fault.reset();
+  IDASetMaxStep(ida_->memory(), longest_step());
+  IDASetStopTime(ida_->memory(), limit);
+  const double from = time_;
+  for (int stalls = 0; time_ <= from; ++stalls) {
+    if (stalls == kMostStalls) give_up("its steps have shrunk to nothing");
+    const int flag = IDASolve(ida_->memory(), limit, &time_, ida_->states.get(), ida_->slopes.get(), IDA_ONE_STEP);
+    if (ida_->exception) std::rethrow_exception(std::exchange(ida_->exception, nullptr));
+    if (flag == IDA_TOO_MUCH_ACC) give_up("the tolerance is finer than the precision of the numbers");
+    if (flag < 0)
+      give_up(flag == IDA_ERR_FAIL ? "no step is short enough to meet the tolerance" : "it converges at no step size");
+    if (++counts_.steps % kCheckedSteps != 0) continue;
+    const double progress = time_ - std::exchange(checked_time_, time_);
+    if (progress < kLeastProgress * instance_.experiment().duration()) {
+      give_up("its last " + std::to_string(kCheckedSteps) + " steps covered only " + number_text(progress, 2) + " s");
+    }
+  }
+}
+
+void Integrator::place(double time) {
+  instance_.set_time(time);
+  if (!ida_) return;
+  if (!started_) {
+    for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = states_[i] + (time - start_) * slopes_[i];
+    instance_.set_states(work_);
+  } else if (time >= time_ || IDAGetDky(ida_->memory(), time, 0, ida_->work.get()) != IDA_SUCCESS) {
+    instance_.set_states(values_of(ida_->states.get()));
+  } else {
+    instance_.set_states(values_of(ida_->work.get()));
+  }
+}
+
+/// Blames the model's fault if there was one, and otherwise the state whose error is greatest.
+void Integrator::give_up(const std::string& cause) {
+  if (ida_->corrector.fault) throw Failure(*ida_->corrector.fault);
+  place(time_);
+  instance_.compute(Instance::Stage::Derivatives);
+  ida_->weigh(instance_.states(), work_);
+  IDAGetEstLocalErrors(ida_->memory(), ida_->work.get());
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] *= std::abs(values_of(ida_->work.get())[i]);
+  const Slot state = kFirstStateSlot + static_cast<Slot>(std::max_element(work_.begin(), work_.end()) - work_.begin());
+  const Slot derivative = state + instance_.description().states;
+  Explainer& explainer = instance_.machine().explainer();
+  const SiteId site = explainer.site_computing(derivative, instance_.description().routines.derivatives);
+  Message message = explainer.message(Code::Solver, site, "the solver gave up: " + cause);
+  if (const Variable* variable = explainer.variable_of(state)) {
+    const double slope = instance_.machine()[derivative];
+    message.notes.push_back({{},
+                             "the state that holds it back is " + explainer.binding_of(state) + ", changing by " +
+                                 number_text(variable->negated ? -slope : slope) + " a second"});
+  }
+  explainer.add_operands(message, site);
+  message.notes.push_back({{}, "look for a solution that grows without bound, or a jump that makes no event"});
+  throw Failure(std::move(message));
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,47 @@
+// The states between events: IDA's variable-order BDF method, one step at a time.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runtime/solver/simulation.h"
+
+namespace sheave::runtime {
+
+class Integrator {
+ public:
+  /// Both must outlive it.
+  Integrator(Instance& instance, SolverCounts& counts);
+  ~Integrator();
+
+  /// Forgets the past, and starts from the instance's present time and states.
+  void restart();
+  /// Keeps the past, across an event at the end of the last step that changed no state and no derivative.
+  void go_on();
+  /// Takes a step that ends no later than `limit`, which is after `time`. Throws a Failure if it cannot.
+  void step(double limit);
+  /// The end of the last step.
+  double time() const { return time_; }
+  /// Gives the instance a time within the last step, and the states there.
+  void place(double time);
+
+ private:
+  class Ida;
+
+  double longest_step() const;
+  double first_step(double limit);
+  void take_step(double limit);
+  [[noreturn]] void give_up(const std::string& cause);
+
+  Instance& instance_;
+  SolverCounts& counts_;
+  std::unique_ptr<Ida> ida_;  ///< Null if there are no states.
+  double time_ = 0;
+  /// Until IDA has taken a step, the states are on the line that these give.
+  bool started_ = false;
+  double start_ = 0;
+  std::vector<double> states_, slopes_, work_;
+  double checked_time_ = 0;  ///< When the progress was last checked.
+};
+
+}  // namespace sheave::runtime
