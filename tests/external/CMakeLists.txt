@@ -1,0 +1,1 @@
+sheave_test(external sheave_external)

@@ -1,0 +1,1 @@
+sheave_test(ir sheave_ir)
