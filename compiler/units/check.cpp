@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "compiler/ir/builtins.h"
+#include "compiler/ir/expand.h"
 #include "compiler/ir/print.h"
 #include "compiler/symbolic/forms.h"
 #include "compiler/units/table.h"
@@ -23,6 +24,11 @@ struct Measured {
   const Expr* expr = nullptr;
   UnitId unit = kAnyUnit;
 };
+
+/// As in `v = time`, which is how a ramp of slope 1 is written.
+bool is_of_time_alone(const Expr* expr) {
+  return !any_node(expr, [](const Expr* node) { return node->op == Op::Variable; });
+}
 
 class Checker {
  public:
@@ -105,7 +111,7 @@ class Checker {
     for (const Expr* operand : operands) {
       const UnitId unit = unit_of(operand);
       numbers &= unit == kNumber;
-      if (!is_known(unit)) continue;
+      if (!is_known(unit) || is_of_time_alone(operand)) continue;
       if (!first.expr) first = {operand, unit};
       if (!agree || table_.agree(first.unit, unit)) continue;
       agree = false;

@@ -27,14 +27,14 @@ package Units "Units that do not fit are warnings, which show both"
 
   model Everywhere
     // expect: says 'length' in m is equated with 'mass' in kg
-    // expect: says 'time' in s is compared with 'length' in m
+    // expect: says 'mass*time' in kg.s is compared with 'length' in m
     // expect: says 'held' in N is equated with 'mass*length' in kg.m
     // expect: says 'mass' in kg is the alternative to 'length' in m
     parameter Real mass(unit = "kg") = 1;
     parameter Real length(unit = "m") = mass;
     Real held(unit = "N", start = 0, fixed = true), either;
   equation
-    when time > length then
+    when mass*time > length then
       held = mass*length;
     end when;
   algorithm
@@ -73,7 +73,7 @@ package Units "Units that do not fit are warnings, which show both"
       parameter Real m(unit = "kg") = 2, c(unit = "N/m") = 8, w(unit = "rad/s") = sqrt(c/m), A(unit = "m") = 1;
       Real s(unit = "m", start = 1, fixed = true), v(unit = "m/s", start = 0, fixed = true), f(unit = "N");
       Real exact(unit = "m") = A*cos(w*time), shown(unit = "mm") = 1000*s, energy(unit = "J") = m*v^2/2 + c*s^2/2;
-      Real fall(unit = "m/s") = 9.81*time, push(unit = "N") = sin(time), price(unit = "EUR") = s;
+      Real fall(unit = "m/s") = 9.81*time, ramp(unit = "m") = time, push(unit = "N") = sin(time), price(unit = "EUR") = s;
       Real T(unit = "K") = 300, T_C(unit = "degC") = T - 273.15;
     equation
       der(s) = v;
