@@ -1,0 +1,1 @@
+sheave_test(codegen sheave_codegen)
