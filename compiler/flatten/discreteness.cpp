@@ -20,10 +20,12 @@ bool is_interface(instance::Instance& leaf) {
 /// A when-clause cannot make a variable of a submodel discrete (specification 4.5).
 void check_assigned_here(typing::Typer& typer, Value variable, const ir::Origin& when) {
   instance::Instance& leaf = *typer.components.element_of(variable->variable).leaf;
+  // Driving a plain input from a when-clause is common, and leaves the submodel balanced.
+  if (is_interface(leaf) && leaf.variability() != syntax::Variability::Discrete) return;
   instance::Instance* home = leaf.owner();
   while (home->parent() && !home->type().is_model()) home = home->owner();
   for (const ir::Path* path = typer.components.path(*home); path; path = path->parent) {
-    if (path->parent != when.instance || is_interface(leaf)) continue;
+    if (path->parent != when.instance) continue;
     typer.diagnostics.error(Error(Code::When, when.place,
                                   "'{}' belongs to the {} '{}', so only a when-clause there can assign it", leaf.path(),
                                   syntax::spelling(home->type().kind()), home->path()));
@@ -69,11 +71,11 @@ void check_discreteness(typing::Typer& typer) {
   const ir::Model& model = typer.model;
   const std::vector<bool> in_when = assigned_in_when(typer);
   for (const typing::DiscreteUse& use : typer.discrete_uses) {
-    if (const Value part = continuous_part(use.value, in_when)) {
-      typer.diagnostics.error(Error(Code::Variability, use.place,
-                                    "{} may change only at events, but it follows '{}' between them", use.subject,
-                                    ir::to_string(part, model)));
-    }
+    const Value part = continuous_part(use.value, in_when);
+    if (!part) continue;
+    const Error error(Code::Variability, use.place, "{} may change only at events, but it follows '{}' between them",
+                      use.subject, ir::to_string(part, model));
+    use.tolerated ? typer.diagnostics.warning(error) : typer.diagnostics.error(error);
   }
   for (const ir::Variable& variable : model.variables) {
     const bool is_declared_discrete =

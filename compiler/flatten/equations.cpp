@@ -108,7 +108,8 @@ void flatten_equality(const Context& cx, const syntax::Equality& equality, Block
       throw Error(Code::Misplaced, target->place, "the list on the left may hold only variables, not '{}'",
                   syntax::to_string(*target));
     }
-    equate_checked(cx, typing::type_expression(cx, *target), outputs[i], block);
+    typing::tolerate_continuous(cx,
+                                [&] { equate_checked(cx, typing::type_expression(cx, *target), outputs[i], block); });
   }
 }
 

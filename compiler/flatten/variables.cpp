@@ -1,5 +1,7 @@
 #include "compiler/flatten/variables.h"
 
+#include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "compiler/flatten/walk.h"
@@ -59,13 +61,17 @@ class Declarer {
     const std::int64_t count = leaf.size();
     for (int i = 0; i < instance::kAttributeCount; ++i)
       given_[i] = components_.attribute(leaf, static_cast<Attribute>(i));
-    ir::Attributes attributes{Symbol(leaf.description())};
+    const ir::Attributes attributes{symbol(leaf.description())};
     const bool hidden = annotation(leaf, "HideResult").value_or(leaf.is_hidden());
     const ir::Causality causality = causality_of(leaf);
     const std::uint16_t start_depth = given(Attribute::Start) ? depth_of_start(leaf) : 0;
+    const bool uniform = std::none_of(std::begin(given_), std::end(given_),
+                                      [](Value value) { return value && value->type->is_array(); });
+    const ir::Attributes* shared = nullptr;
     for (std::int64_t i = 0; i < count; ++i) {
       ir::Variable& variable = typer_.model.variables[first + static_cast<std::size_t>(i)];
-      variable.attributes = shared_attributes(attributes, i);
+      if (i == 0 || !uniform) shared = shared_attributes(attributes, i);
+      variable.attributes = shared;
       variable.start = element(Attribute::Start, i);
       variable.start_depth = start_depth;
       const Value fixed = evaluated(Attribute::Fixed, i);
@@ -92,6 +98,13 @@ class Declarer {
     return given(which) ? typer_.evaluation.require(element(which, index), "an attribute") : nullptr;
   }
 
+  /// For a text that stays where it is, and that the instances of a class share.
+  Symbol symbol(std::string_view text) {
+    if (text.empty()) return {};
+    Symbol& known = symbols_[text.data()];
+    return known.empty() ? known = Symbol(text) : known;
+  }
+
   static std::uint16_t depth_of_start(Instance& leaf) {
     const instance::Binding start = leaf.attribute(Attribute::Start);
     constexpr std::uint16_t kOfType = 1000;
@@ -113,8 +126,8 @@ class Declarer {
   }
 
   const ir::Attributes* shared_attributes(ir::Attributes attributes, std::int64_t index) {
-    if (const Value unit = evaluated(Attribute::Unit, index)) attributes.unit = Symbol(*unit->text);
-    if (const Value unit = evaluated(Attribute::DisplayUnit, index)) attributes.display_unit = Symbol(*unit->text);
+    if (const Value unit = evaluated(Attribute::Unit, index)) attributes.unit = symbol(*unit->text);
+    if (const Value unit = evaluated(Attribute::DisplayUnit, index)) attributes.display_unit = symbol(*unit->text);
     if (const Value select = evaluated(Attribute::StateSelect, index))
       attributes.state_select = static_cast<ir::StateSelect>(select->integer - 1);
     attributes.min = element(Attribute::Min, index);
@@ -172,6 +185,7 @@ class Declarer {
   typing::Typer& typer_;
   typing::Components& components_;
   Value given_[instance::kAttributeCount] = {};  ///< The attributes of the leaf being declared.
+  std::unordered_map<const char*, Symbol> symbols_;
   std::unordered_set<const ir::Attributes*, AttributesHash, AttributesSame> attributes_;
 };
 

@@ -123,7 +123,7 @@ void type_multiple_assignment(const Context& cx, syntax::Exprs written, const sy
   for (std::size_t i = 0; i < written.size(); ++i) {
     if (!written[i]) continue;
     const Value target = statement.targets[i] = type_target(cx, *written[i]);
-    checked_value(cx, *written[i], target, outputs[i]);
+    tolerate_continuous(cx, [&] { checked_value(cx, *written[i], target, outputs[i]); });
     const bool direct = target->type->element == outputs[i]->type->element && target->op != Op::Let &&
                         target->op != Op::Generate && target->op != Op::Array;
     if (!cx.function || direct) continue;

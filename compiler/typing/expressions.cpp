@@ -21,6 +21,13 @@ using syntax::Operator;
 
 bool is_number(Value value) { return is_numeric(value->type) && !value->type->is_array(); }
 
+Value shared_literal(const Context& cx, const syntax::Expr& literal) {
+  auto& [written, value] = cx.typer.literals[reinterpret_cast<std::uintptr_t>(&literal) % cx.typer.literals.size()];
+  if (std::exchange(written, &literal) == &literal) return value;
+  const auto* text = literal.get_if<syntax::StringLiteral>();
+  return value = text ? cx.build.string(text->value) : cx.build.real(literal.as<syntax::RealLiteral>().value);
+}
+
 Value type_chain(const Context& cx, const syntax::Chain& chain) {
   // The terms of a sum of numbers are gathered, so that a long one takes linear time.
   Value result = type_expression(cx, *chain.first);
@@ -154,9 +161,8 @@ Value type_expression(const Context& cx, const syntax::Expr& expr) {
     case ExprKind::Integer:
       return cx.build.integer(expr.as<syntax::IntegerLiteral>().value);
     case ExprKind::Real:
-      return cx.build.real(expr.as<syntax::RealLiteral>().value);
     case ExprKind::String:
-      return cx.build.string(expr.as<syntax::StringLiteral>().value);
+      return shared_literal(cx, expr);
     case ExprKind::Boolean:
       return cx.build.boolean(expr.as<syntax::BooleanLiteral>().value);
     case ExprKind::Reference:
@@ -221,6 +227,13 @@ void require_parameter(const Context& cx, Value value, std::string_view subject)
   if (value->variability <= ir::Variability::Parameter) return;
   throw Error(Code::Variability, cx.place(), "{} may depend only on parameters and constants, but it depends on {}",
               subject, most_variable_part(cx, value));
+}
+
+void tolerate_continuous(const Context& cx, FunctionRef<void()> work) {
+  std::vector<DiscreteUse>& uses = cx.typer.discrete_uses;
+  const std::size_t first = uses.size();
+  work();
+  for (DiscreteUse& use : std::span(uses).subspan(first)) use.tolerated = true;
 }
 
 void require_discrete(const Context& cx, Value value, FunctionRef<std::string()> subject) {

@@ -1,6 +1,7 @@
 // The entry to typing: syntax, read in a scope of the instance tree, becomes typed IR.
 #pragma once
 
+#include <array>
 #include "compiler/instance/tree.h"
 #include "compiler/typing/components.h"
 #include "compiler/typing/evaluation.h"
@@ -25,7 +26,8 @@ class ConnectionQueries {
 struct DiscreteUse {
   Value value = nullptr;  ///< It must be a discrete-time expression.
   Place place;
-  std::string subject;  ///< Such as "the argument of 'pre'".
+  std::string subject;     ///< Such as "the argument of 'pre'".
+  bool tolerated = false;  ///< Only a warning.
 };
 
 /// What all typing in one compilation shares.
@@ -56,6 +58,8 @@ class Typer {
   instance::Tree tree;
   ConnectionQueries* connections = nullptr;  ///< Null until all connections are known.
   std::vector<DiscreteUse> discrete_uses;
+  /// Literals that were typed lately, by address, so that the instances of a class share theirs.
+  std::array<std::pair<const syntax::Expr*, Value>, 509> literals{};
 };
 
 }  // namespace sheave::typing
