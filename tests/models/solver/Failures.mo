@@ -1,0 +1,151 @@
+package Failures "Runs that cannot go on say when, where and with which values"
+  model DivisionByZero
+    model Lever
+      Real arm = if time < 0.5 then 2 else 0;
+      Real force = 3/arm; // expect: here
+    end Lever;
+    Lever lever;
+    // expect: status 3
+    // expect: code domain
+    // expect: says at time 0.5 in 'lever'
+    // expect: says lever.arm = 0
+  end DivisionByZero;
+
+  model NotANumberInADerivative
+    Real x(start = 0, fixed = true);
+    Real gap = if time < 0.25 then 1 else 0;
+    Real ratio = gap/(gap + gap^2); // expect: here
+  equation
+    der(x) = 2*ratio;
+    // expect: status 3
+    // expect: says at time 0.25
+    // expect: says 'ratio' undefined
+  end NotANumberInADerivative;
+
+  model InfiniteFromTheStart
+    Real y = 1/time; // expect: here
+    // expect: status 1
+    // expect: code domain
+  end InfiniteFromTheStart;
+
+  model LogarithmInAFunction
+    function decibel
+      input Real gain;
+      output Real level;
+    algorithm
+      level := 20*log10(gain); // expect: here
+      annotation(Inline = false);
+    end decibel;
+    Real gain(start = 1, fixed = true);
+    Real level = decibel(gain);
+  equation
+    der(gain) = -3;
+    // expect: status 3
+    // expect: says at time 0.33
+    // expect: says called from here
+  end LogarithmInAFunction;
+
+  model SlidingMode
+    Real x(start = 0.5, fixed = true);
+  equation
+    der(x) = if x > 0 then -1 else 1; // expect: here
+    // expect: status 3
+    // expect: code chattering
+    // expect: says at time 0.5
+    // expect: stat events <= 1000
+  end SlidingMode;
+
+  model EndlessEvent
+    Integer turns(start = 0, fixed = true);
+  equation
+    turns = if time > 0.5 then pre(turns) + 1 else 0; // expect: here
+    // expect: status 3
+    // expect: code chattering
+    // expect: says 'turns'
+  end EndlessEvent;
+
+  model NoConsistentSwitch
+    Real x;
+    Boolean high;
+  equation
+    high = x > 0;
+    x = if high then -1 else time - 0.5;
+    // expect: status 3
+    // expect: says at time 0.5
+    // expect: says high
+  end NoConsistentSwitch;
+
+  model GrowsWithoutBound
+    Real x(start = 2, fixed = true);
+  equation
+    der(x) = x^2; // expect: here
+    // expect: status 3
+    // expect: says at time 0.49
+    // expect: says x =
+  end GrowsWithoutBound;
+
+  model NoInitialSolution
+    Real x(start = 3);
+  equation
+    x^2 + exp(x) = -1; // expect: here
+    // expect: status 1
+    // expect: code no-convergence
+    // expect: says guess x = 3
+  end NoInitialSolution;
+
+  model SolutionVanishes
+    Real x(start = 1);
+  equation
+    x^2 + x^4 = 1 - 2*time; // expect: here
+    // expect: status 3
+    // expect: code no-convergence
+    // expect: says at time 0.5
+  end SolutionVanishes;
+
+  model SingularByItsParameters
+    parameter Real k = 2;
+    Real a, b;
+  equation
+    a + k*b = time;
+    k*a + 4*b = 2*time;
+    // expect: status 1
+    // expect: code singular
+    // expect: says 'a' and 'b'
+  end SingularByItsParameters;
+
+  model AssertionBetweenRows
+    Real x(start = 0, fixed = true);
+  equation
+    der(x) = 1;
+    assert(x < 0.123456, "too far"); // expect: here
+    // expect: status 3
+    // expect: says at time 0.123456
+  end AssertionBetweenRows;
+
+  model AssertionAtTheStart
+    Real x(start = 2, fixed = true);
+  equation
+    der(x) = -1;
+    assert(x < 1, "too far"); // expect: here
+    // expect: status 1
+  end AssertionAtTheStart;
+
+  model WarnsOnce
+  equation
+    assert(sin(20*time) < 0.5, "high at " + String(integer(10*time)), AssertionLevel.warning);
+    // expect: says high at 0
+    // expect: never says high at 3
+  end WarnsOnce;
+
+  model DelayPastItsMaximum
+    Real y = delay(time, time, 0.5); // expect: here
+    // expect: status 3
+    // expect: says longer than its maximum
+  end DelayPastItsMaximum;
+
+  model SampleWithoutInterval
+    parameter Real period = 0;
+    Boolean tick = sample(0, period); // expect: here
+    // expect: status 1
+  end SampleWithoutInterval;
+end Failures;

@@ -1,0 +1,107 @@
+package Integration "Stiff systems, loops, delays and initialisation, against closed forms"
+  model StiffCosine "The solution is cos(time) whatever the stiffness, which here falls by nine orders of magnitude"
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = -1e9*exp(-4*time)*(x - cos(time)) - sin(time);
+    assert(noEvent(abs(x - cos(time)) < 1e-4), "a stale Jacobian hid the error");
+    // expect: stat steps <= 500
+    annotation(experiment(StopTime = 10));
+  end StiffCosine;
+
+  model HeatRod "Large enough for the sparse solver; a sine is an eigenvector"
+    constant Real pi = 3.141592653589793;
+    parameter Integer n = 99;
+    Real T[n](start = {sin(pi*i/(n + 1)) for i in 1:n}, each fixed = true);
+  equation
+    for i in 1:n loop
+      der(T[i]) = 1e3*((if i > 1 then T[i - 1] else 0) - 2*T[i] + (if i < n then T[i + 1] else 0));
+    end for;
+    assert(noEvent(abs(T[50] - exp(-4e3*sin(pi/200)^2*time)) < 2e-5), "wrong decay");
+    // expect: stat steps <= 200
+    // expect: stat jacobian_evaluations <= 5
+  end HeatRod;
+
+  model PulseAfterRest "Nothing moves until a smooth pulse comes"
+    Real x(start = 0, fixed = true);
+  equation
+    der(x) = exp(-((time - 73)/0.3)^2);
+    // expect: value x at 100 = 0.5317362 +- 1e-4
+    annotation(experiment(StopTime = 100));
+  end PulseAfterRest;
+
+  model SmallNominal
+    Real q(start = 1e-12, fixed = true, nominal = 1e-12);
+    discrete Real half(start = 0, fixed = true);
+  equation
+    der(q) = -q;
+    when q < 0.5e-12 then
+      half = time;
+    end when;
+    // expect: value half at 1 = 0.6931472 +- 1e-4
+  end SmallNominal;
+
+  model SteepLoop "A diode's exponential, from a guess far up its slope"
+    Real v(start = 2), i;
+  equation
+    i = 1e-12*(exp(v/0.025) - 1);
+    v + 100*i = 0.025*log(1e10*(1 + time) + 1) + 1 + time;
+    // expect: value i at 1 = 0.02 +- 1e-9
+  end SteepLoop;
+
+  model GuessAtAFlatSpot "The derivative is zero at the guess"
+    Real x(min = 0);
+  equation
+    x^2 + x^4 = 2 + 18*time;
+    // expect: value x at 1 = 2 +- 1e-9
+  end GuessAtAFlatSpot;
+
+  model HomotopyPicksTheBranch
+    Real x(start = -3);
+  equation
+    0 = homotopy(x^2 - 4 - 5*time, x - 1);
+    // expect: value x at 0 = 2 +- 1e-9
+    // expect: value x at 1 = 3 +- 1e-9
+  end HomotopyPicksTheBranch;
+
+  model DelayedFeedback "By the method of steps, x(3) = -1/6"
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = -delay(x, 1);
+    // expect: value x at 3 = -0.1666667 +- 2e-5
+    annotation(experiment(StopTime = 3));
+  end DelayedFeedback;
+
+  model DelayedJump "The jump comes out as an event of its own"
+    Real late = delay(if time < 0.2 then 0 else 1, 0.3333);
+    Real area(start = 0, fixed = true);
+  equation
+    der(area) = late;
+    // expect: value area at 1 = 0.4667 +- 1e-9
+    // expect: stat events = 2
+  end DelayedJump;
+
+  model VaryingDelay
+    Real late = delay(sin(5*time), time/2, 1);
+  equation
+    assert(noEvent(abs(late - sin(2.5*time)) < 2e-5), "wrong past");
+  end VaryingDelay;
+
+  model LateStart "The steps are near the rounding of the time"
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = -x;
+    // expect: value x at 1000000001 = 0.3678794 +- 1e-4
+    annotation(experiment(StartTime = 1e9, StopTime = 1000000001));
+  end LateStart;
+
+  model OnlyInitialises
+    Real x;
+  initial equation
+    der(x) = 0;
+  equation
+    der(x) = 3 - x;
+    // options: --stop-time 0
+    // expect: value x at 0 = 3 +- 1e-12
+    // expect: stat steps = 0
+  end OnlyInitialises;
+end Integration;

@@ -1,0 +1,1 @@
+sheave_test(runtime sheave_runtime)

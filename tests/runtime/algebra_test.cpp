@@ -1,0 +1,127 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "runtime/algebra/factors.h"
+#include "runtime/algebra/jacobian.h"
+
+namespace sheave::runtime {
+namespace {
+
+struct Matrix {
+  Pattern pattern;
+  std::vector<double> values;
+
+  std::vector<double> times(const std::vector<double>& x) const {
+    std::vector<double> product(pattern.rows());
+    for (std::uint32_t i = 0; i < pattern.rows(); ++i) {
+      for (std::uint32_t k = pattern.starts[i]; k < pattern.starts[i + 1]; ++k)
+        product[i] += values[k] * x[pattern.columns[k]];
+    }
+    return product;
+  }
+};
+
+Matrix full_matrix(std::uint32_t size, std::vector<double> values) {
+  Matrix matrix{.values = std::move(values)};
+  for (std::uint32_t k = 0; k < size * size; ++k) {
+    matrix.pattern.columns.push_back(k % size);
+    if (k % size == size - 1) matrix.pattern.starts.push_back(k + 1);
+  }
+  return matrix;
+}
+
+/// Three entries a row and none on the diagonal, so that pivoting is needed.
+Pattern cyclic_pattern(std::uint32_t size) {
+  Pattern pattern;
+  for (std::uint32_t i = 0; i < size; ++i) {
+    for (const std::uint32_t offset : {1, 2, 4}) pattern.columns.push_back((i + offset) % size);
+    pattern.starts.push_back(3 * (i + 1));
+  }
+  return pattern;
+}
+
+TEST(Lu, DenseAndSparseSolveWhenTheLargestEntriesMove) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  for (const std::uint32_t size : {5, 17, 60}) {
+    Matrix matrix{.pattern = cyclic_pattern(size)};
+    for (const auto make : {make_dense_lu, make_sparse_lu}) {
+      const std::unique_ptr<Lu> lu = make(matrix.pattern);
+      for (std::uint32_t round = 0; round < 6; ++round) {
+        matrix.values.clear();
+        for (std::uint32_t k = 0; k < 3 * size; ++k)
+          matrix.values.push_back(k % 3 == round % 3 ? 3 : 1e-3 * uniform(random));
+        std::vector<double> x(size);
+        for (double& value : x) value = uniform(random);
+        std::vector<double> solution = matrix.times(x);
+        ASSERT_GT(lu->factor(matrix.values), 0);
+        lu->solve(solution.data());
+        for (std::uint32_t i = 0; i < size; ++i) EXPECT_NEAR(solution[i], x[i], 1e-12);
+      }
+    }
+  }
+}
+
+TEST(Factors, AcceptAPivotThatIsTinyButNoRoundingError) {
+  const Matrix matrix = full_matrix(2, {1, 1, 1, 1 + std::ldexp(1.0, -40)});
+  Factors factors(matrix.pattern);
+  factors.factor(matrix.values);
+  ASSERT_FALSE(factors.singular());
+  std::vector<double> solution = matrix.times({2, 3});
+  factors.solve(solution.data());
+  EXPECT_NEAR(solution[0], 2, 1e-3);
+  EXPECT_NEAR(solution[1], 3, 1e-3);
+}
+
+TEST(Factors, TellADependentEquationFromAContradiction) {
+  const Matrix matrix = full_matrix(3, {1, -1, 0, 0, 0.1, -0.1, 0.3, 0, -0.3});
+  Factors factors(matrix.pattern);
+  factors.factor(matrix.values);
+  ASSERT_TRUE(factors.singular());
+  const std::vector<double> direction = factors.null_vector();
+  EXPECT_NEAR(direction[0] / direction[1], 1, 1e-12);
+  EXPECT_NEAR(direction[0] / direction[2], 1, 1e-12);
+  std::vector<double> consistent = matrix.times({1, 2, 4}), contradictory = {1, 1, 1};
+  EXPECT_LT(factors.solve(consistent.data()), 1e-14);
+  EXPECT_GT(factors.solve(contradictory.data()), 0.1);
+}
+
+TEST(Jacobian, EqualsDenseForwardAccumulationAndHasTheWholeDiagonal) {
+  constexpr std::uint32_t kInputs = 12, kNodes = 50;
+  std::mt19937 random(2);
+  for (int round = 0; round < 20; ++round) {
+    Chain chain{.inputs = kInputs};
+    std::vector<double> slots;
+    std::vector<std::vector<double>> dense(kNodes, std::vector<double>(kInputs));
+    for (std::uint32_t i = 0; i < kInputs; ++i) dense[i][i] = 1;
+    for (std::uint32_t node = kInputs; node < kNodes; ++node) {
+      for (auto count = random() % 4; count > 0; --count) {
+        const auto from = static_cast<std::uint32_t>(random() % node);
+        chain.edges.push_back({from, static_cast<Slot>(slots.size()), -0.5});
+        slots.push_back(static_cast<double>(random() % 7) - 3);
+        for (std::uint32_t j = 0; j < kInputs; ++j) dense[node][j] += -0.5 * slots.back() * dense[from][j];
+      }
+      chain.edge_starts.push_back(static_cast<std::uint32_t>(chain.edges.size()));
+    }
+    for (std::uint32_t row = 0; row < kInputs; ++row) chain.outputs.push_back(kNodes - 1 - row);
+
+    Jacobian jacobian(chain, true);
+    jacobian.accumulate(slots.data(), {});
+    const Pattern& pattern = jacobian.pattern();
+    for (std::uint32_t row = 0; row < kInputs; ++row) {
+      std::vector<double> found(kInputs);
+      int diagonals = 0;
+      for (std::uint32_t k = pattern.starts[row]; k < pattern.starts[row + 1]; ++k) {
+        found[pattern.columns[k]] = jacobian.values()[k];
+        diagonals += pattern.columns[k] == row ? 1 : 0;
+      }
+      EXPECT_EQ(found, dense[chain.outputs[row]]);
+      EXPECT_EQ(diagonals, 1);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sheave::runtime
