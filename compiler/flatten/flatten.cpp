@@ -88,10 +88,9 @@ ir::Model flatten(syntax::Library& library, const Request& request, ir::Builder&
 
   const std::unique_ptr<Connections> connections = make_connections(typer);
   gather_connections(typer, model, *connections);
-  diagnostics.stop_if_failed();
-  connections->resolve(model);
-  diagnostics.stop_if_failed();
-  typer.connections = connections.get();
+  if (diagnostics.attempt([&] { connections->resolve(model); })) typer.connections = connections.get();
+  // The equations of an illegal model are still read, for the mistakes that they have of their own.
+  if (diagnostics.status() != Status::Illegal) diagnostics.stop_if_failed();
 
   declare_variables(typer, model);
   const std::vector<EquationCount> counts = flatten_sections(typer, model);

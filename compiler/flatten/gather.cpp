@@ -62,9 +62,12 @@ void gather(const Context& cx, const syntax::Clause& clause, Connections& connec
 void gather_connections(typing::Typer& typer, instance::Instance& model, Connections& connections) {
   for_each_model(model, [&](instance::Instance& part) {
     for_each_section(typer, part, [&](const Context& cx, const syntax::Section& section) {
-      if (section.algorithm) return;
-      for (const syntax::Clause* clause : section.clauses)
-        typer.diagnostics.attempt([&] { gather(cx, *clause, connections); });
+      for (const syntax::Clause* clause : section.clauses) {
+        typer.diagnostics.attempt([&] {
+          if (section.algorithm) return refuse(first_connection(*clause), "in an algorithm");
+          gather(cx, *clause, connections);
+        });
+      }
     });
   });
 }

@@ -23,6 +23,12 @@ void* in_progress() {
   return &mark;
 }
 
+/// Stands in the slot of a component that has an error.
+void* left_out() {
+  static char mark;
+  return &mark;
+}
+
 void count_instances(Context& context, std::size_t count, Place place) {
   context.instances += count;
   if (context.instances > kMostInstances) {
@@ -187,6 +193,7 @@ Instance& Builder::make_component(Instance& owner, const Declaration& declaratio
 Instance& Builder::component_at(Instance& owner, std::uint32_t position) {
   Member& member = *owner.type().layout().table->members[position];
   if (void* node = slot(owner, position).node) {
+    if (node == left_out()) throw Reported();
     if (node != in_progress()) return *static_cast<Instance*>(node);
     throw Error(Code::Cycle, member.declaration.element->place, "the class of '{}' depends on '{}' itself",
                 member.name.str(), member.name.str());
@@ -212,6 +219,13 @@ Instance& Builder::component_at(Instance& owner, std::uint32_t position) {
   made.commit(&component);
   return component;
 }
+
+void Builder::leave_out(Instance& owner, std::uint32_t position) {
+  slot(owner, position).node = left_out();
+  contents(owner).components = {};
+}
+
+bool Builder::is_left_out(Instance& owner, std::uint32_t position) { return slot(owner, position).node == left_out(); }
 
 Class& Builder::class_at(Instance& owner, std::uint32_t position) {
   if (void* node = slot(owner, position).node) return *static_cast<Class*>(node);

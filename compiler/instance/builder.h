@@ -40,6 +40,10 @@ class Builder {
   static Instance& component_at(Instance& owner, std::uint32_t position);
   static Class& class_at(Instance& owner, std::uint32_t position);
 
+  /// Takes a component whose error has been reported out of the tree: from now on, asking for it throws Reported.
+  static void leave_out(Instance& owner, std::uint32_t position);
+  static bool is_left_out(Instance& owner, std::uint32_t position);
+
   /// Adds a component that the owner's class does not declare.
   static Instance& add_component(Instance& owner, const Declaration& declaration, Class& type,
                                  std::span<const Layer> layers);

@@ -41,6 +41,8 @@ struct Context {
   std::vector<ConstrainedClass> unchecked;
   std::set<std::pair<const Class*, const Class*>> subtypes;
 
+  std::vector<Instance*> connectors;  ///< The scalars and leaves in the model.
+
   Scope top;  ///< In an empty class without a name.
   Instance* model = nullptr;
   std::size_t instances = 0;

@@ -21,6 +21,10 @@ bool replaces_inherited(const syntax::Element& element) {
   return element.redeclare || (definition != nullptr && definition->form == syntax::ClassForm::Extends);
 }
 
+bool is_attribute(Symbol name) {
+  return std::ranges::any_of(attributes_of(Primitive::Real), [&](Attribute each) { return symbol_of(each) == name; });
+}
+
 template <class T>
 bool contains(const std::vector<T>& items, const T& item) {
   return std::ranges::find(items, item) != items.end();
@@ -300,6 +304,10 @@ class Expansion {
       known = member;
     } else if (*position < own_count_ && replaces_stored(*known)) {
       known = modified(*member, redeclaration(*known->declaration.element));
+    } else if (*position >= own_count_ && differ_in_attributes_alone(*known, *member)) {
+      context_.diagnostics.warning(Error(Code::DuplicateName, place,
+                                         "'{}' inherits '{}' here again, with other attributes, which are ignored",
+                                         definition_.name.str(), member->name.str()));
     } else if (!same_member(*known, *member, *position < own_count_)) {
       const syntax::Element* element = known->declaration.element;
       throw Error(Code::DuplicateName, place,
@@ -314,6 +322,22 @@ class Expansion {
 
   /// Whether an own member is a redeclaration that is stored in a file of its own.
   bool replaces_stored(Member& member) { return !member.is_attribute && replaces_inherited(load(context_, member)); }
+
+  /// The specification forbids it, but the standard library's fluid models do it.
+  bool differ_in_attributes_alone(Member& a, Member& b) {
+    const auto is_plain_variable = [](const Member& member) {
+      const auto of_attributes = [](const Modifier* modifier) {
+        return modifier == nullptr || (!modifier->gives_value() && modifier->redeclared == nullptr &&
+                                       std::ranges::all_of(modifier->children(), is_attribute, &Modifier::name));
+      };
+      return member.is_component() && member.declaration.variability == syntax::Variability::None &&
+             of_attributes(member.declaration.modifier) &&
+             std::ranges::all_of(member.layers, of_attributes, &Layer::modifier);
+    };
+    return is_plain_variable(a) && is_plain_variable(b) && a.declaration.is_protected == b.declaration.is_protected &&
+           identical_but_for_modifiers(a.declaration.component(), b.declaration.component()) &&
+           !same_member(a, b, false);
+  }
 
   bool same_member(Member& a, Member& b, bool own) {
     if (a.is_attribute || b.is_attribute) return a.is_attribute == b.is_attribute;

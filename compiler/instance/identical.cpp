@@ -77,9 +77,7 @@ bool same_section(const syntax::Section& a, const syntax::Section& b) {
 }
 
 bool same_component(const syntax::Component& a, const syntax::Component& b) {
-  return a.flow == b.flow && a.variability == b.variability && a.causality == b.causality &&
-         same_type(a.type, b.type) && same_exprs(a.dimensions, b.dimensions) &&
-         same_modification(a.modification, b.modification) && identical(a.condition, b.condition);
+  return identical_but_for_modifiers(a, b) && same_modification(a.modification, b.modification);
 }
 
 bool same_class(const syntax::Class& a, const syntax::Class& b) {
@@ -116,6 +114,15 @@ bool identical(const syntax::Element& a, const syntax::Element& b) {
     default:
       return same_type(a.as<syntax::Import>().path, b.as<syntax::Import>().path);
   }
+}
+
+bool identical_but_for_modifiers(const syntax::Component& a, const syntax::Component& b) {
+  const auto value = [](const syntax::Component& component) {
+    return component.modification == nullptr ? nullptr : component.modification->value;
+  };
+  return a.flow == b.flow && a.variability == b.variability && a.causality == b.causality &&
+         same_type(a.type, b.type) && same_exprs(a.dimensions, b.dimensions) && identical(value(a), value(b)) &&
+         identical(a.condition, b.condition);
 }
 
 bool identical(const Modifier& a, const Modifier& b) {

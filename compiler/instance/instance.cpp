@@ -130,6 +130,7 @@ std::span<Instance* const> Instance::components() {
   std::vector<Instance*> list;
   list.reserve(positions.size());
   for (const std::uint32_t position : positions) {
+    if (Builder::is_left_out(*this, position)) continue;
     Instance& component = Builder::component_at(*this, position);
     if ((!component.is_outer_ || component.is_inner_) && component.is_present()) list.push_back(&component);
   }

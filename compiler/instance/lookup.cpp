@@ -95,6 +95,8 @@ Found select_in_class(Class& type, Symbol name, Place place, Scope scope) {
 
 Found select_in_component(const Found& from, Symbol name, Place place) {
   Instance& owner = *from.component;
+  // After an error, expandable connectors lack what their connections would have added.
+  const Diagnostics& diagnostics = owner.type().tree().context().diagnostics;
   // Through an `outer`, only what its own class declares is visible.
   Class& declared = from.outer != nullptr ? from.outer->type() : owner.type();
   if (const std::optional<std::uint32_t> position = find_element(declared, name)) {
@@ -103,14 +105,21 @@ Found select_in_component(const Found& from, Symbol name, Place place) {
       const Found found = found_at(owner, *actual);
       if (declared.kind() == ClassKind::ExpandableConnector && found.component != nullptr &&
           !found.component->is_conditional() && !found.component->is_present()) {
+        diagnostics.stop_if_failed();
         throw Error(Code::Connector, place, "nothing is connected to '{}', so it is not present and cannot be used",
                     found.component->path());
+      }
+      const ClassKind kind = found.type != nullptr ? found.type->definition().class_kind : ClassKind::Class;
+      if (kind == ClassKind::Operator || kind == ClassKind::OperatorFunction) {
+        throw Error(Code::Lookup, place, "the operator {} cannot be reached through the component '{}'; use its class",
+                    name.str(), owner.path());
       }
       return found;
     }
   } else if (Instance* added = declared.kind() == ClassKind::ExpandableConnector ? owner.component(name) : nullptr) {
     return {.component = added};
   }
+  if (declared.kind() == ClassKind::ExpandableConnector) diagnostics.stop_if_failed();
   if (declared.layout().table->find(name) && owner.is_leaf()) {
     throw Error(Code::Lookup, place, "the attribute '{}' of '{}' can be modified, but not read", name.str(),
                 owner.path());

@@ -32,7 +32,10 @@ bool may_extend(ClassKind derived, ClassKind base) {
 }
 
 /// `the record 'R'`
-std::string titled(Class& type) { return fmt::format("the {} '{}'", syntax::spelling(type.kind()), type.name().str()); }
+std::string titled(Class& type) {
+  const std::string& name = type.name().str();
+  return fmt::format("the {0} {2}{1}{2}", syntax::spelling(type.kind()), name, name.starts_with('\'') ? "" : "'");
+}
 
 /// A class that may not be combined with anything else (specification 4.5.2).
 bool stands_alone(Class& type) {
@@ -41,10 +44,15 @@ bool stands_alone(Class& type) {
          layout.causality != syntax::Causality::None;
 }
 
-void check_long_base(Class& type, const Base& base) {
+void check_long_base(Class& type, const Base& base, std::span<const Base> bases) {
   const Layout& layout = type.layout();
   const Layout& inherited = base.type->layout();
-  const bool adds = layout.table->components.size() > inherited.table->components.size() ||
+  // Libraries give such classes an icon by a second, empty base.
+  const auto brings_components = [&](const Base& other) {
+    return &other != &base && !other.type->layout().table->components.empty();
+  };
+  const bool adds = std::ranges::any_of(bases, brings_components) ||
+                    layout.table->components.size() > inherited.table->components.size() ||
                     (layout.has_sections && !inherited.has_sections);
   if (stands_alone(*base.type) && adds) {
     throw Error(Code::Extends, base.place,
@@ -73,7 +81,7 @@ void check_bases(Class& type, std::span<const Base> bases) {
     if (!may_extend(type.kind(), base.type->kind())) {
       throw Error(Code::Extends, base.place, "{} cannot extend {}", titled(type), titled(*base.type));
     }
-    if (type.definition().form != syntax::ClassForm::Short) check_long_base(type, base);
+    if (type.definition().form != syntax::ClassForm::Short) check_long_base(type, base, bases);
   }
 }
 

@@ -12,7 +12,7 @@
 namespace sheave::instance {
 namespace {
 
-/// Makes and checks all that is inside the model. Each step reports its errors, and says whether there were none.
+/// Makes and checks all that is inside the model.
 class Completion {
  public:
   explicit Completion(Context& context) : context_(context) {}
@@ -22,20 +22,25 @@ class Completion {
     // Automatic inner components, which may call for more.
     const Contents& held = Builder::contents(model);
     for (std::size_t i = 0; held.additions != nullptr && i < held.additions->components.size(); ++i) {
-      context_.diagnostics.attempt([&] { complete_component(*held.additions->components[i]); });
+      if (!context_.diagnostics.attempt([&] { complete_component(*held.additions->components[i]); })) throw Reported();
     }
-    context_.diagnostics.attempt([&] { check_constraints(context_); });
+    check_constraints(context_);
   }
 
  private:
-  bool complete_scalar(Instance& instance) {
-    if (!context_.diagnostics.attempt([&] { check_classes(instance); })) return false;
+  /// Reports the errors of the components, and leaves out those that have one. Only a model that is not one of many
+  /// is of any use without them.
+  void complete_scalar(Instance& instance) {
+    check_classes(instance);
     bool sound = true;
     for (const std::uint32_t position : instance.type().layout().table->components) {
-      sound &= context_.diagnostics.attempt([&] { complete_component(Builder::component_at(instance, position)); });
+      if (context_.diagnostics.attempt([&] { complete_component(Builder::component_at(instance, position)); }))
+        continue;
+      Builder::leave_out(instance, position);
+      sound = false;
     }
-    if (sound && instance.type().is_connector()) check_connector(instance);
-    return sound;
+    if (!sound && (!instance.type().is_model() || instance.is_element())) throw Reported();
+    if (instance.type().is_connector()) context_.connectors.push_back(&instance);
   }
 
   /// A class that is modified, redeclared or constrained is checked even if nothing uses it.
@@ -59,13 +64,11 @@ class Completion {
     check_instantiable(component);
     if (component.is_leaf()) {
       component.size();
-      if (component.type().is_connector()) check_connector(component);
+      if (component.type().is_connector()) context_.connectors.push_back(&component);
     } else if (component.rank() == 0) {
-      if (!complete_scalar(component)) throw Reported();
+      complete_scalar(component);
     } else {
-      for (Instance& element : component.elements()) {
-        if (!complete_scalar(element)) throw Reported();
-      }
+      for (Instance& element : component.elements()) complete_scalar(element);
     }
   }
 
@@ -146,8 +149,12 @@ Instance& Tree::instantiate(Class& model, std::span<const Override> overrides) {
   for (const Override& override : overrides) check_override(root, override);
 
   Completion(*context_).complete_model(root);
-  context_->diagnostics.stop_if_failed();
+  if (context_->diagnostics.status() != Status::Illegal) context_->diagnostics.stop_if_failed();
   return root;
+}
+
+void Tree::check_connectors() {
+  for (Instance* connector : context_->connectors) context_->diagnostics.attempt([&] { check_connector(*connector); });
 }
 
 Instance& Tree::augment(Instance& connector, Symbol name, Instance& like, std::span<const Extent> extents) {

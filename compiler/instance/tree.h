@@ -45,9 +45,13 @@ class Tree {
   /// Real, Integer, Boolean, String, StateSelect, AssertionLevel, ExternalObject or Clock.
   Class& predefined(std::string_view name);
 
-  /// Instantiates `model` with all its components, and checks them. Reports independent errors together, and then
-  /// throws Reported. An override that names no parameter, or a final one, is Code::Usage. Once for each Tree.
+  /// Instantiates `model` with all its components, and checks them. Errors that make it illegal are reported, and the
+  /// components that have them are left out: naming one throws Reported. An override that names no parameter, or a
+  /// final one, is Code::Usage. Once for each Tree.
   Instance& instantiate(Class& model, std::span<const Override> overrides = {});
+
+  /// Reports the connectors of the model whose variables break the rules of specification 4.6, 9.3.1 or 15.1.
+  void check_connectors();
 
   /// Makes a component of an expandable connector present (specification 9.1.3), and returns it. One that is not
   /// declared gets the type and the dimensions of `like`, but no prefix and no binding. `extents`, unless empty, are

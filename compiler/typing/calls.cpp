@@ -272,6 +272,12 @@ Value type_call(const Context& cx, const syntax::Call& call) {
   }
   if (const Builtin builtin = find_builtin(name)) return builtin(cx, call);
   if (found) throw Error(Code::Function, call.place, "'{}' is not a function", syntax::to_string(name));
+  if (!name.global && instance::lookup(cx.scope, name.parts[0].name, name.parts[0].place)) {
+    throw Error(Code::Lookup, call.place,
+                "'{}' is not a function; one can be reached through a component only if that is a scalar, or one "
+                "element that is known at compile time",
+                syntax::to_string(name));
+  }
   throw instance::unknown_name(cx.scope, name.parts[0].name, name.parts[0].place, builtin_names());
 }
 

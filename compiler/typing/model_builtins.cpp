@@ -152,6 +152,7 @@ Value type_instance_name(const Context& cx, const Call& call) {
 
 ConnectionQueries& connections(const Context& cx, const Call& call) {
   if (cx.typer.connections) return *cx.typer.connections;
+  cx.typer.diagnostics.stop_if_failed();
   throw Error(Code::Misplaced, call.place,
               "'{}' depends on the connections, so it cannot decide a size, a component or a connection",
               name_of(call));

@@ -114,7 +114,14 @@ class Follower {
     if (iterator_value(cx_, reference_)) return {};
     std::size_t part = 0;
     bool conditional = false;
+    bool in_class = false;
     for (Found found = past_classes(first(), part); found; found = select(found, ++part)) {
+      if (in_class && found.component) {
+        throw Error(Code::Lookup, parts_[part].place,
+                    "'{}' is a component; after a class that is reached through a component, only classes may follow",
+                    name(part));
+      }
+      in_class = !found.component;
       conditional = conditional || is_conditional(found);
       if (found.component && frame_of(cx_, *found.component)) {
         if (!is_last(part) || !parts_[part].subscripts.empty()) return {};
@@ -214,7 +221,7 @@ class Follower {
     if (component.is_leaf() && !is_last(part)) select(found, part + 1);
     if (component.rank() == 0) {
       refuse_subscripts(part);
-      return within_element(component, part);
+      return within_element(component, part, found.outer);
     }
     const Values subscripts = subscripts_in_tree(component, part);
     if (component.is_leaf()) return apply_subscripts(cx_, cx_.typer.components.value(component), subscripts);
@@ -236,8 +243,9 @@ class Follower {
     return apply_subscripts(cx_, generate(unrolled, sizes, element), subscripts);
   }
 
-  Value within_element(Instance& scalar, std::size_t part) {
-    return is_last(part) ? cx_.typer.components.value(scalar) : within_tree(select({&scalar}, part + 1), part + 1);
+  Value within_element(Instance& scalar, std::size_t part, Instance* outer = nullptr) {
+    if (is_last(part)) return cx_.typer.components.value(scalar);
+    return within_tree(select({.component = &scalar, .outer = outer}, part + 1), part + 1);
   }
 
   /// Something of the type that the rest of the name has, for an empty array.

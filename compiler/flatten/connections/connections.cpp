@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compiler/flatten/connections/balance.h"
 #include "compiler/flatten/connections/emit.h"
 #include "compiler/flatten/connections/expandable.h"
 #include "compiler/flatten/walk.h"
@@ -43,24 +44,29 @@ class ModelConnections final : public Connections {
 
   void resolve(Instance& model) override {
     Diagnostics& diagnostics = typer_.diagnostics;
+    diagnostics.stop_if_failed();
     expandables_.elaborate(links_);
     for_each_leaf(model, [&](Instance& leaf) { diagnostics.attempt([&] { typer_.components.first_variable(leaf); }); });
     diagnostics.stop_if_failed();
     Sets& sets = sets_.emplace(typer_, graph_);
     for (const End& end : expandables_.unused()) sets.leave_out(end);
     for (const Link& link : links_) diagnostics.attempt([&] { sets.add(link); });
+    typer_.tree.check_connectors();
     diagnostics.stop_if_failed();
     graph_.cut();
     for (const Graph::Edge& edge : graph_.edges()) {
       if (!edge.cut) diagnostics.attempt([&] { sets.add(edge); });
     }
+    diagnostics.stop_if_failed();
     streams_.emplace(typer_, sets);
   }
 
-  void emit(Instance& model, std::span<const EquationCount>) override {
+  void emit(Instance& model, std::span<const EquationCount> counts) override {
     expandables_.check_sources();
     emit_connection_equations(typer_, *sets_, graph_, *streams_);
     list_open_connectors(typer_, *sets_, model);
+    typer_.diagnostics.stop_if_failed();
+    check_local_balance(typer_, counts, links_, *sets_, graph_);
   }
 
   bool is_root(Instance& node, Place place) override { return graph_.is_root(node, place); }

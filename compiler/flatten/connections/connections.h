@@ -20,10 +20,11 @@ class Connections : public typing::ConnectionQueries {
   virtual void connect(const typing::Context& cx, const syntax::Connect& connect) = 0;
   /// Likewise an equation that is a call of `Connections.something`.
   virtual void add_to_graph(const typing::Context& cx, const syntax::Call& call) = 0;
-  /// Fills the expandable connectors, cuts the overconstrained graph and forms the sets.
+  /// Fills the expandable connectors, cuts the overconstrained graph and forms the sets. Throws if there has been
+  /// any error, and then answers no queries.
   virtual void resolve(instance::Instance& model) = 0;
   /// Appends the sets' equations and assertions, and the open connectors, to the flat model. All its variables have
-  /// their attributes by now, and all other equations are there.
+  /// their attributes by now, and all other equations are there. Warns of unbalanced components.
   virtual void emit(instance::Instance& model, std::span<const EquationCount> counts) = 0;
 };
 

@@ -28,6 +28,9 @@ class Graph {
   void cut();
 
   const std::vector<Edge>& edges() const { return edges_; }
+  void for_each_node(FunctionRef<void(const instance::Instance&)> visit) const {
+    for (const Node& each : nodes_) visit(*each.component);
+  }
   bool is_root(instance::Instance& component, Place place);
   bool rooted(instance::Instance& component, Place place);
 
