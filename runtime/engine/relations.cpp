@@ -85,10 +85,22 @@ void Relations::add_causes(std::vector<SiteId>& sites) const {
   for (const Relation& relation : machine_.description().relations) {
     if (literal(relation) != machine_[relation.result]) sites.push_back(relation.site);
   }
+  for (const std::size_t i : forced_) sites.push_back(searched_[i]->site);
+}
+
+bool Relations::force(std::size_t i) {
+  if (!compares(*searched_[i]) || depth(*searched_[i]) >= band(i)) return false;
+  forced_.push_back(i);
+  return true;
 }
 
 void Relations::begin_event() {
   for (Memory& entry : memory) entry.flip_gap = kNever;
+  for (const std::size_t i : forced_) {
+    machine_[searched_[i]->result] = 1 - machine_[searched_[i]->result];
+    memory[i].flip_gap = 0;
+  }
+  forced_.clear();
 }
 
 /// A relation is taken literally, except that one which has just switched close to its threshold does not switch back

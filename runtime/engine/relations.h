@@ -36,6 +36,9 @@ class Relations {
   /// Appends the sites of those whose result no longer holds.
   void add_causes(std::vector<SiteId>& sites) const;
 
+  /// Has the next event switch a relation that is at its threshold but has not passed it. False if it is not there.
+  bool force(std::size_t i);
+
   void begin_event();
   /// Updates the result of Description::relations[index].
   void compare(std::uint32_t index);
@@ -55,6 +58,7 @@ class Relations {
   Machine& machine_;
   std::vector<const Relation*> searched_, timed_;
   std::vector<std::uint32_t> numbers_;  ///< Of each of the description's relations, in `searched_`; or kNone.
+  std::vector<std::size_t> forced_;
   double relative_band_ = 0;
 };
 

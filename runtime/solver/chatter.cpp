@@ -14,18 +14,53 @@ constexpr int kCrossings = 100;
 constexpr double kHoveringShare = 1e-2, kHopelessShare = 1e-7;
 constexpr double kShallow = 100;
 constexpr double kWidening = 10, kMostWidening = 1e3;
+/// Impacts have piled up if the relation is this many bands deep, within this many of their last gaps.
+constexpr double kSunk = 1e4, kSuspectGaps = 1000;
 
 }  // namespace
 
-ChatterGuard::ChatterGuard(Instance& instance) : instance_(instance), records_(instance.relations().size()) {}
+ChatterGuard::ChatterGuard(Instance& instance)
+    : instance_(instance), records_(instance.relations().size()), impacts_(records_.size()) {}
 
 void ChatterGuard::watch(std::span<const double> margins) {
   for (std::size_t i = 0; i < margins.size(); ++i) records_[i].deepest = std::max(records_[i].deepest, margins[i]);
+  std::erase_if(suspects_,
+                [this](std::size_t i) { return instance_.time() > impacts_[i].last + kSuspectGaps * impacts_[i].gap; });
+  for (const std::size_t i : suspects_) {
+    if (margins[i] <= kSunk * instance_.relations().band(i)) continue;
+    Message message = instance_.machine().message_at(Code::Chattering, instance_.relations()[i].site,
+                                                     "the events of this relation pile up without end: the last were " +
+                                                         number_text(impacts_[i].gap, 2) + " s apart");
+    message.notes.push_back(
+        {{}, "past this time the model would sink through the threshold; add a mode that rests on it"});
+    throw Failure(std::move(message));
+  }
+}
+
+void ChatterGuard::conclude(std::span<const double> margins, bool jumped) {
+  for (const std::size_t i : crossed_) {
+    std::erase(suspects_, i);
+    if (jumped && margins[i] <= kShallow * instance_.relations().band(i)) note_impact(i);
+  }
+  crossed_.clear();
+  watch(margins);
+}
+
+void ChatterGuard::note_impact(std::size_t i) {
+  constexpr int kLeastImpacts = 3;
+  constexpr double kShrinkage = 1e-2;
+  Impacts& impacts = impacts_[i];
+  const double gap = instance_.time() - std::exchange(impacts.last, instance_.time());
+  impacts.hastening = gap < impacts.gap ? impacts.hastening + 1 : 0;
+  if (impacts.hastening == 0 || impacts.first_gap == kNever) impacts.first_gap = gap;
+  impacts.gap = gap;
+  if (impacts.hastening >= kLeastImpacts && gap < kShrinkage * impacts.first_gap) suspects_.push_back(i);
 }
 
 void ChatterGuard::count(std::span<const double> margins) {
   for (std::size_t i = 0; i < margins.size(); ++i) {
     if (margins[i] >= 0) continue;
+    crossed_.push_back(i);
     Record& record = records_[i];
     const double result = instance_.machine()[instance_.relations()[i].result];
     if (record.crossings == 0) record = {.since = instance_.time(), .lowest = result, .highest = result};

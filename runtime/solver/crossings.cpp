@@ -25,6 +25,7 @@ void CrossingSearch::restart() {
   time_ = instance_.time();
   if (low_.empty()) return;
   instance_.margins(low_);
+  first_ = low_;
   spacing_ = 0;
   // The next event is likely to be about as far off as the last one was.
   constexpr double kShare = 0.25, kLeastShare = 1.0 / 64;
@@ -84,6 +85,13 @@ double CrossingSearch::retreat(double time) {
     }
   }
   throw Failure(fault);
+}
+
+bool CrossingSearch::force_arrivals() {
+  if (low_.empty() || probe(time_, low_) != Finding::Clear) return false;
+  bool forced = false;
+  for (std::size_t i = 0; i < low_.size(); ++i) forced |= low_[i] < first_[i] && instance_.relations().force(i);
+  return forced;
 }
 
 /// Where, between the ends, the first margin reaches its aim by the secant rule; 1 if all are close enough at the end.

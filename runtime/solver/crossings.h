@@ -20,6 +20,9 @@ class CrossingSearch {
   /// Moves the instance on to `time`, which is within the integrator's last step, and returns false; or to just past a
   /// crossing before that, and returns true. Throws the Failure of a fault that comes first.
   bool visit(double time);
+  /// After a fault: moves the instance back to the last time without one. If relations have come up to their thresholds
+  /// there, the fault may be what they guard against; then it forces them, and returns true.
+  bool force_arrivals();
   /// Where the instance was left.
   std::span<const double> margins() const { return low_; }
 
@@ -37,6 +40,7 @@ class CrossingSearch {
   double time_;                              ///< Of `low_`.
   std::vector<double> low_, high_, middle_;  ///< Margins.
   std::vector<double> aims_;                 ///< Half of each crossed relation's band.
+  std::vector<double> first_;                ///< The margins at the last restart.
   std::vector<double> slopes_;
   double spacing_ = 0;  ///< Over which `slopes_` were taken; 0 if there are none.
   double reach_, last_restart_ = -kNever;

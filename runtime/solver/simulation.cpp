@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/failure.h"
 #include "runtime/solver/chatter.h"
 #include "runtime/solver/crossings.h"
 #include "runtime/solver/integrator.h"
@@ -34,14 +35,21 @@ bool Simulation::advance(double time, double horizon) {
 /// Makes the next stretch final: up to `target`, the end of the integrator's step or an event, whichever is first.
 void Simulation::move_on(double target, double horizon) {
   const double scheduled = instance_.next_time_event();
-  if (now_ >= integrator_->time()) {
-    if (observer_ != nullptr) observer_->stepping();
-    integrator_->step(std::min({scheduled, horizon, instance_.next_corner()}));
+  bool due = false, crossed = false;
+  try {
+    if (now_ >= integrator_->time()) {
+      if (observer_ != nullptr) observer_->stepping();
+      integrator_->step(std::min({scheduled, horizon, instance_.next_corner()}));
+    }
+    double time = std::min({target, integrator_->time(), search_->furthest()});
+    due = is_due(scheduled, time);
+    if (due) time = std::min(std::max(scheduled, is_due(target, scheduled) ? target : time), horizon);
+    crossed = search_->visit(time);
+  } catch (const Failure& failure) {
+    // In `if x > 0 then sqrt(x) else 0` the far side of the band cannot be reached.
+    crossed = failure.message().code == Code::Domain && search_->force_arrivals();
+    if (!crossed) throw;
   }
-  double time = std::min({target, integrator_->time(), search_->furthest()});
-  const bool due = is_due(scheduled, time);
-  if (due) time = std::min(std::max(scheduled, is_due(target, scheduled) ? target : time), horizon);
-  const bool crossed = search_->visit(time);
   now_ = instance_.time();
   if (crossed) {
     guard_->count(search_->margins());
@@ -72,7 +80,7 @@ void Simulation::event(bool at_end_of_step) {
     integrator_->restart();
   }
   search_->restart();
-  guard_->watch(search_->margins());
+  guard_->conclude(search_->margins(), jumped);
 }
 
 }  // namespace sheave::runtime

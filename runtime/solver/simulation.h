@@ -47,7 +47,8 @@ class Simulation {
   const SolverCounts& counts() const { return counts_; }
 
  private:
-  void move_on(double time, double horizon);
+  void move_on(double target, double horizon);
+
   void event(bool at_end_of_step);
 
   Instance& instance_;

@@ -37,6 +37,20 @@ package Events "State and time events, against closed forms"
     annotation(experiment(StopTime = 3.6));
   end Bounces;
 
+  model ComesToRest "The bounces end when one no longer leaves the floor"
+    Real h(start = 1, fixed = true), v(start = 0, fixed = true);
+    Boolean resting(start = false, fixed = true);
+  equation
+    der(h) = v;
+    der(v) = if resting then 0 else -9.81;
+    when {h < 0, h < 0 and v < 0} then
+      resting = v > -1e-2;
+      reinit(v, if resting then 0 else -0.8*pre(v));
+    end when;
+    // expect: value h at 6 = 0 +- 1e-8
+    annotation(experiment(StopTime = 6));
+  end ComesToRest;
+
   model JumpOntoTheThreshold "Hysteresis does not outlast a jump"
     Real x = if time < 0.5 then 1 else 0;
     Real u(start = 0, fixed = true);

@@ -55,6 +55,20 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: stat events <= 1000
   end SlidingMode;
 
+  model ImpactsPileUp "They would be endless by sqrt(2/g)*(1 + e)/(1 - e) = 4.06 s"
+    Real h(start = 1, fixed = true), v(start = 0, fixed = true);
+  equation
+    der(h) = v;
+    der(v) = -9.81;
+    when h < 0 then // expect: here
+      reinit(v, -0.8*pre(v));
+    end when;
+    // expect: status 3
+    // expect: code chattering
+    // expect: says at time 4.06
+    annotation(experiment(StopTime = 6));
+  end ImpactsPileUp;
+
   model EndlessEvent
     Integer turns(start = 0, fixed = true);
   equation
