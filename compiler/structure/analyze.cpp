@@ -1,0 +1,108 @@
+#include "compiler/structure/analyze.h"
+
+#include <algorithm>
+
+#include "compiler/structure/emit/emit.h"
+#include "compiler/structure/explain.h"
+#include "compiler/structure/reduce/aliases.h"
+#include "compiler/structure/reduce/events.h"
+#include "compiler/structure/reduce/import.h"
+#include "compiler/structure/reduce/pantelides.h"
+#include "compiler/structure/reduce/singularity.h"
+#include "compiler/structure/reduce/states.h"
+
+namespace sheave::structure {
+namespace {
+
+/// Sorts the running equations, with some of them pruned: rid of what the parameters' values rule out.
+class Attempt {
+ public:
+  Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator)
+      : dae_(dae), work_(dae.model, builder, differentiator), values_(work_), scheduler_(work_, values_) {}
+
+  void sort(bool tunable, const std::vector<bool>& pruned) {
+    classify_variables(work_, dae_);
+    order_parameters(work_, tunable);
+    import_equations(work_, dae_, values_, pruned);
+    eliminate_aliases(work_);
+    extract_events(work_, values_);
+    try {
+      reduce_index(work_);
+      select_states(work_, values_);
+      matching_ = match_running(work_);
+    } catch (const Singular& singular) {
+      throw explain(singular, work_, dae_);
+    }
+    running_ = scheduler_.sort(matching_, work_.running);
+    scheduler_.find_variation(running_.continuous);
+  }
+
+  /// Marks the equations whose place in the structure rests on a term that is not there. Returns whether there are any.
+  bool find_unsound(std::vector<bool>& pruned) {
+    bool found = false;
+    for (const EquationId id : work_.running) {
+      const Equation& equation = work_.equations[id];
+      if (equation.kind != Equation::Kind::Real || equation.written == kNone || pruned[equation.written]) continue;
+      const Expr *left = values_.prune(equation.left), *right = values_.prune(equation.right);
+      if (left == equation.left && right == equation.right) continue;
+      const Row stay = work_.variables_in({left, right}), solved = scheduler_.task_of(id).writes;
+      const auto matters = [&](VariableId variable) {
+        const Facts& facts = work_.facts[variable];
+        if (facts.source != Source::Equation || std::find(stay.begin(), stay.end(), variable) != stay.end())
+          return false;
+        return equation.derivative != kNone || facts.integral != kNone ||
+               std::find(solved.begin(), solved.end(), variable) != solved.end();
+      };
+      if (std::any_of(equation.reads.begin(), equation.reads.end(), matters)) found = pruned[equation.written] = true;
+    }
+    return found;
+  }
+
+  Analysis finish(const Options& options, Diagnostics& diagnostics) {
+    const InitialSystem initial = sort_initial_system(work_, scheduler_, matching_, diagnostics);
+    Analysis analysis{emit(work_, values_, scheduler_, running_, initial, options, diagnostics.sources())};
+    if (options.explain)
+      analysis.explanation = explain_structure(work_, scheduler_, running_, initial, diagnostics.sources());
+    // Each variable that lowering added came with one equation.
+    analysis.equations = dae_.equations.size() + dae_.initial_variables.size();
+    for (VariableId id = 0; id < work_.time->variable; ++id)
+      analysis.equations -= dae_.model.variables[id].path == nullptr;
+    analysis.system.description.equations = analysis.unknowns = analysis.equations;
+    analysis.system.model = std::move(dae_.model);
+    return analysis;
+  }
+
+ private:
+  lower::Dae& dae_;
+  Workspace work_;
+  ParameterValues values_;
+  Scheduler scheduler_;
+  Matching matching_;
+  Sorted running_;
+};
+
+}  // namespace
+
+// Pruning freezes parameters. So a model that is to be tuned is pruned only where it must be, which takes a few tries.
+Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, symbolic::Differentiator& differentiator,
+                 Diagnostics& diagnostics) {
+  constexpr int kMostTries = 5;
+  const std::size_t declared = dae.model.variables.size();
+  std::vector<bool> pruned(dae.equations.size());
+  for (int tries = options.tunable ? 1 : kMostTries;; ++tries) {
+    const bool last = tries >= kMostTries;
+    if (last) pruned.assign(pruned.size(), true);
+    dae.model.variables.resize(declared);
+    Attempt attempt(dae, builder, differentiator);
+    try {
+      attempt.sort(options.tunable, pruned);
+    } catch (const Error&) {
+      if (last) throw;
+      tries = kMostTries;
+      continue;
+    }
+    if (last || !attempt.find_unsound(pruned)) return attempt.finish(options, diagnostics);
+  }
+}
+
+}  // namespace sheave::structure

@@ -1,0 +1,195 @@
+#include "compiler/structure/emit/actions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/text.h"
+
+namespace sheave::structure {
+namespace {
+
+using lower::Action;
+using Use = Routine::Use;
+
+class ActionWriter {
+ public:
+  ActionWriter(Writer& writer, const Sources& sources, runtime::Description& description)
+      : writer_(writer), work_(writer.work), build_(writer.work.build), sources_(sources), description_(description) {}
+
+  void write(const InitialSystem& initial) {
+    std::vector<Step> at_start, at_events, checks;
+    for (const Redundant& redundant : initial.redundant) add_conflict_check(redundant, at_start);
+    for (const Action& action : work_.initial_actions) add(action, at_start);
+    for (const Action& action : work_.actions) {
+      add(action, action.in_when ? at_events : checks);
+      description_.has_continuous_checks |=
+          !action.in_when && work_.any_varies(work_.variables_in({action.guard, action.operands[0]}));
+    }
+    at_events.insert(at_events.end(), reinits_.begin(), reinits_.end());
+    runtime::Routines& routines = description_.routines;
+    routines.initial_actions = writer_.routine(std::move(at_start), Use::Once);
+    routines.event_actions = writer_.routine(std::move(at_events), Use::AtEvents);
+    routines.checks = writer_.routine(std::move(checks), Use::AtOutputs);
+    routines.parameters = writer_.routine(parameter_steps(), Use::Once);
+    routines.finish = writer_.routine(destructors(), Use::Once);
+  }
+
+ private:
+  ir::Origin origin_of(VariableId id) const {
+    const ir::Variable& variable = work_.model.variables[id];
+    const Expr* binding = work_.facts[id].binding;
+    return {binding && binding->place ? binding->place : variable.place,
+            variable.path ? variable.path->parent : nullptr};
+  }
+
+  Step assertion(const Expr* holds, const Expr* message, const Expr* warning, ir::Origin origin, Code code) {
+    const runtime::SiteId site = writer_.tables.site(origin, kNone, operands_of(holds), code);
+    return writer_.with_detail({.kind = Step::Kind::Assert, .site = site, .value = message},
+                               {.guard = holds, .warning = warning});
+  }
+
+  /// A relation's result says less than its operands do.
+  Row operands_of(const Expr* condition) {
+    std::vector<VariableId> shown;
+    for (const VariableId id : work_.variables_in({condition})) {
+      shown.push_back(id);
+      const auto relation = work_.relations.find(id);
+      if (relation == work_.relations.end()) continue;
+      shown.insert(shown.end(), relation->second.shown.begin(), relation->second.shown.end());
+    }
+    return build_.arena().copy(shown);
+  }
+
+  void add(const Action& action, std::vector<Step>& steps) {
+    if (action.guard->equals(0)) return;
+    const ir::Builder::At at(build_, action.origin.place);
+    if (action.kind == Action::Kind::Reinit) return add_reinit(action, steps);
+    if (action.kind == Action::Kind::Assert) return add_assertion(action, steps);
+    const Step::Kind kind = action.kind == Action::Kind::Call ? Step::Kind::Call : Step::Kind::Terminate;
+    const runtime::SiteId site =
+        writer_.tables.site(action.origin, kNone, work_.variables_in({action.guard, action.operands[0]}));
+    steps.push_back(
+        writer_.with_detail({.kind = kind, .site = site, .value = action.operands[0]}, {.guard = action.guard}));
+  }
+
+  /// One on parameters alone is judged before anything is solved with them.
+  void add_assertion(const Action& action, std::vector<Step>& steps) {
+    const Expr* holds = build_.logical_or(build_.logical_not(action.guard), action.operands[0]);
+    if (holds->equals(1)) return;
+    const Step step = assertion(holds, action.operands[1], action.operands[2], action.origin, Code::Assertion);
+    const Row reads = work_.variables_in({holds, action.operands[1], action.operands[2]});
+    const auto is_known = [&](VariableId id) { return work_.facts[id].source == Source::Binding; };
+    if (!std::all_of(reads.begin(), reads.end(), is_known)) return steps.push_back(step);
+    VariableId last = kNone;
+    for (const VariableId id : reads) {
+      if (!work_.facts[id].binding->is_literal() && (last == kNone || position_of(id) > position_of(last))) last = id;
+    }
+    after_parameter_[last].push_back(step);
+  }
+
+  Index position_of(VariableId parameter) {
+    for (auto i = static_cast<Index>(positions_.size()); i < work_.parameters.size(); ++i)
+      positions_[work_.parameters[i]] = i;
+    return positions_[parameter];
+  }
+
+  /// All the values are computed before any state changes (specification 8.3.6).
+  void add_reinit(const Action& action, std::vector<Step>& steps) {
+    const Expr *state = action.operands[0], *value = action.operands[1];
+    if (state->op == Op::Negate) state = state->operand(0), value = build_.negate(value);
+    const Expr *active = work_.new_variable(action.guard->type, Source::Event), *held = work_.new_real(Source::Event);
+    steps.push_back(writer_.assignment(active->variable, action.guard, action.origin));
+    steps.push_back(writer_.assignment(held->variable, build_.if_else(active, value, build_.real(0)), action.origin));
+    reinits_.push_back(writer_.assignment(state->variable, build_.if_else(active, held, state), action.origin));
+  }
+
+  std::string describe(EquationId id) const {
+    const Equation& equation = work_.equations[id];
+    if (equation.fixes != kNone) return fmt::format("the fixed start value of '{}'", work_.name(equation.fixes));
+    const Location location = sources_.locate(equation.origin.place);
+    const std::string where =
+        equation.origin.instance ? fmt::format(" in '{}'", ir::to_string(equation.origin.instance)) : "";
+    return fmt::format("the equation at {}:{}{}", location.file, location.line, where);
+  }
+
+  void add_conflict_check(const Redundant& redundant, std::vector<Step>& steps) {
+    constexpr double kRelative = 1e-6, kAbsolute = 1e-9;
+    const Equation& equation = work_.equations[redundant.equation];
+    const Expr *left = equation.left, *right = equation.right;
+    if (ir::same(left, right)) return;
+    const ir::Builder::At at(build_, equation.origin.place);
+    std::vector<std::string> rivals;
+    rivals.reserve(redundant.rivals.size());
+    for (const EquationId id : redundant.rivals) rivals.push_back(describe(id));
+    const Expr* message =
+        build_.string(fmt::format("{} conflicts with {}", describe(redundant.equation),
+                                  rivals.empty() ? "what the model's equations give" : runtime::list_text(rivals)));
+    const Expr* holds = build_.relation(Op::Equal, left, right);
+    if (equation.kind == Equation::Kind::Real) {
+      const auto size = [&](const Expr* value) { return build_.builtin(ir::Builtin::Abs, value); };
+      const auto text = [&](const Expr* value) {
+        return build_.text(std::array{value, build_.integer(0), build_.boolean(true), build_.integer(8)});
+      };
+      const Expr* slack = build_.add(build_.multiply(build_.real(kRelative), size(right)), build_.real(kAbsolute));
+      holds = build_.relation(Op::LessEqual, size(build_.subtract(left, right)), slack);
+      message = build_.sum(
+          std::array{message, build_.string(": it says that "), text(left), build_.string(" is "), text(right)});
+    }
+    steps.push_back(assertion(holds, message, build_.boolean(false), equation.origin, Code::InitialConflict));
+  }
+
+  std::vector<Step> parameter_steps() {
+    std::vector<Step> steps = after_parameter_[kNone];
+    for (const VariableId id : work_.parameters) {
+      const Expr* value = work_.facts[id].binding;
+      if (value->is_literal()) continue;
+      if (writer_.tables.is_computed_unless_set(id))
+        value = build_.if_else(build_.special(Op::Unset, {work_.node(id)}), value, work_.node(id));
+      steps.push_back(writer_.assignment(id, value, origin_of(id)));
+      if (const auto found = after_parameter_.find(id); found != after_parameter_.end()) {
+        steps.insert(steps.end(), found->second.begin(), found->second.end());
+      }
+    }
+    for (VariableId id = 0; id < work_.time->variable; ++id) {
+      if (work_.facts[id].source != Source::Runtime || work_.start_of(id)->is_literal()) continue;
+      steps.push_back(writer_.assignment(id, work_.start_of(id), origin_of(id)));
+    }
+    return steps;
+  }
+
+  /// In the reverse of the order of construction.
+  std::vector<Step> destructors() {
+    std::vector<Step> steps;
+    const auto destroy = [&](VariableId id) {
+      const Expr* binding = work_.facts[id].binding;
+      if (work_.node(id)->type->kind != ir::TypeKind::Object || !binding || binding->op != Op::Call) return;
+      steps.push_back(
+          {.kind = Step::Kind::Destroy, .target = id, .site = writer_.tables.site(origin_of(id), kNone, {})});
+    };
+    for (const VariableId id : work_.parameters) destroy(id);
+    for (VariableId id = 0; id < work_.time->variable; ++id) {
+      if (work_.facts[id].source == Source::Initialization) destroy(id);
+    }
+    std::reverse(steps.begin(), steps.end());
+    return steps;
+  }
+
+  Writer& writer_;
+  Workspace& work_;
+  ir::Builder& build_;
+  const Sources& sources_;
+  runtime::Description& description_;
+  std::vector<Step> reinits_;
+  /// Assertions, by the last computed parameter that they read, or kNone.
+  std::unordered_map<VariableId, std::vector<Step>> after_parameter_;
+  std::unordered_map<VariableId, Index> positions_;
+};
+
+}  // namespace
+
+void write_actions(Writer& writer, const InitialSystem& initial, const Sources& sources,
+                   runtime::Description& description) {
+  ActionWriter(writer, sources, description).write(initial);
+}
+
+}  // namespace sheave::structure

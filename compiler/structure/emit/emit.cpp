@@ -1,0 +1,145 @@
+#include "compiler/structure/emit/emit.h"
+
+#include <algorithm>
+
+#include "compiler/structure/emit/actions.h"
+
+namespace sheave::structure {
+namespace {
+
+using Use = Routine::Use;
+
+/// Hands out the tasks that must be done between events, each once.
+class Demand {
+ public:
+  Demand(const Workspace& work, const Scheduler& scheduler, std::span<const TaskId> continuous)
+      : scheduler_(scheduler), wanted_(work.size()) {
+    std::copy_if(continuous.begin(), continuous.end(), std::back_inserter(left_),
+                 [&](TaskId id) { return scheduler.tasks[id].varies; });
+  }
+
+  void want(Row variables) {
+    for (const VariableId id : variables) wanted_[id] = true;
+  }
+
+  std::vector<TaskId> take_wanted() {
+    std::vector<TaskId> taken, left;
+    for (auto id = left_.rbegin(); id != left_.rend(); ++id) {
+      const Task& task = scheduler_.tasks[*id];
+      const bool wanted =
+          std::any_of(task.writes.begin(), task.writes.end(), [&](VariableId written) { return wanted_[written]; });
+      if (wanted) want(task.reads);
+      (wanted ? taken : left).push_back(*id);
+    }
+    left_.assign(left.rbegin(), left.rend());
+    std::reverse(taken.begin(), taken.end());
+    return taken;
+  }
+
+  const std::vector<TaskId>& left() const { return left_; }
+
+ private:
+  const Scheduler& scheduler_;
+  std::vector<bool> wanted_;
+  std::vector<TaskId> left_;
+};
+
+void write_linearization(Writer& writer, const Sorted& running, runtime::Description& description) {
+  Workspace& work = writer.work;
+  std::vector<VariableId> inputs = work.states, outputs = work.rates;
+  for (VariableId id = 0; id < work.time->variable; ++id) {
+    const ir::Variable& variable = work.model.variables[id];
+    if (variable.type()->kind != ir::TypeKind::Real) continue;
+    if (work.facts[id].source == Source::Runtime) inputs.push_back(id);
+    if (variable.causality == ir::Causality::Output) outputs.push_back(work.stored_in(id)->variable);
+  }
+  description.linearization = writer.chain(inputs, running.continuous, outputs, Use::Once);
+}
+
+void write_running(Writer& writer, const Sorted& running, const Options& options, runtime::Description& description) {
+  Workspace& work = writer.work;
+  Demand demand(work, writer.scheduler, running.continuous);
+  demand.want(work.rates);
+  const std::vector<TaskId> derivatives = demand.take_wanted();
+  for (const EquationId id : work.running) {
+    if (work.equations[id].kind == Equation::Kind::Compare) demand.want(work.equations[id].reads);
+  }
+  for (const Delay& delay : work.delays) demand.want({&delay.input->variable, 1});
+
+  runtime::Routines& routines = description.routines;
+  routines.derivatives = writer.routine(derivatives, Use::EachStep);
+  routines.roots = writer.routine(demand.take_wanted(), Use::EachStep);
+  routines.outputs = writer.routine(demand.left(), Use::AtOutputs);
+  routines.event = writer.routine(running.all, Use::AtEvents);
+
+  description.jacobian = writer.chain(work.states, derivatives, work.rates, Use::AtOutputs);
+  if (options.linearization) write_linearization(writer, running, description);
+}
+
+void describe_events(Writer& writer, runtime::Description& description) {
+  Workspace& work = writer.work;
+  Tables& tables = writer.tables;
+  for (const Sample& sample : work.samples) {
+    const runtime::SiteId site = tables.site(sample.origin, kNone, work.variables_in({sample.start, sample.interval}));
+    description.samples.push_back(
+        {tables.slot(sample.active), tables.slot(sample.start), tables.slot(sample.interval), site});
+  }
+  for (const EquationId id : work.running) {
+    const Equation& equation = work.equations[id];
+    if (equation.kind != Equation::Kind::Delay) continue;
+    const Delay& delay = work.delays[equation.delay];
+    description.delays.push_back(
+        {tables.slot(equation.left), tables.slot(delay.input), tables.slot(delay.delay), tables.slot(delay.longest),
+         delay.varies, tables.site(equation.origin, kNone, work.variables_in({delay.delay, delay.longest}))});
+  }
+  for (const Previous& previous : work.previous) {
+    const bool discrete = work.model.variables[previous.variable].variability == ir::Variability::Discrete;
+    description.previous.push_back(
+        {tables.slot(previous.value), tables.slot(previous.previous), discrete || !work.of(previous.value).varies});
+  }
+}
+
+void describe_states(Writer& writer, runtime::Description& description) {
+  Workspace& work = writer.work;
+  Tables& tables = writer.tables;
+  for (const VariableId id : work.states) description.nominals.push_back(tables.attribute_slot(work.facts[id].nominal));
+  for (const StateSet& set : work.state_sets) {
+    std::vector<Step> steps;
+    std::vector<VariableId> matrix;
+    for (const Expr* entry : set.matrix) {
+      matrix.push_back(work.new_real(Source::Runtime)->variable);
+      steps.push_back(writer.assignment(matrix.back(), entry, set.origin));
+    }
+    description.state_sets.push_back(
+        {tables.slots(set.states), tables.slots(set.candidates), tables.slots(set.selection), tables.slots(matrix),
+         writer.routine(std::move(steps), Use::AtOutputs, false), tables.site(set.origin, kNone, set.candidates)});
+  }
+}
+
+}  // namespace
+
+System emit(Workspace& work, ParameterValues& values, const Scheduler& scheduler, const Sorted& running,
+            const InitialSystem& initial, const Options& options, const Sources& sources) {
+  System system;
+  runtime::Description& description = system.description;
+  const ir::Experiment& experiment = work.model.experiment;
+  description = {work.model.name,      work.model.description, experiment.start_time,
+                 experiment.stop_time, experiment.interval,    experiment.tolerance};
+  description.has_homotopy = std::any_of(initial.tasks.begin(), initial.tasks.end(), [&](TaskId id) {
+    const Row reads = scheduler.tasks[id].reads;
+    return std::find(reads.begin(), reads.end(), work.homotopy->variable) != reads.end();
+  });
+
+  Tables tables(work, values, sources, system, options.tunable);
+  Writer writer(work, scheduler, tables, system);
+  write_running(writer, running, options, description);
+  description.routines.initial = writer.routine(initial.tasks, Use::Once);
+  describe_events(writer, description);
+  describe_states(writer, description);
+  tables.describe_variables();
+  write_actions(writer, initial, sources, description);
+  tables.set_first_values();
+  return system;
+}
+
+}  // namespace sheave::structure

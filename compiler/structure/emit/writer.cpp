@@ -1,0 +1,118 @@
+#include "compiler/structure/emit/writer.h"
+
+#include <algorithm>
+
+#include "compiler/structure/emit/shared_calls.h"
+
+namespace sheave::structure {
+
+using Use = Routine::Use;
+
+runtime::RoutineId Writer::routine(std::vector<Step> steps, Use use, bool checked) {
+  if (steps.empty()) return kNone;
+  std::vector<runtime::SiteId>& sites = system_.description.routine_sites.emplace_back();
+  for (const Step& each : steps) {
+    if (each.site != kNone) sites.push_back(each.site);
+  }
+  if (work.has_calls()) share_calls(work, steps);
+  system_.routines.push_back({std::move(steps), use, checked});
+  return static_cast<runtime::RoutineId>(system_.routines.size() - 1);
+}
+
+runtime::RoutineId Writer::routine(std::span<const TaskId> tasks, Use use) {
+  std::vector<Step> steps;
+  steps.reserve(tasks.size());
+  for (const TaskId id : tasks) steps.push_back(step(id, use));
+  return routine(std::move(steps), use);
+}
+
+Step Writer::assignment(VariableId target, const Expr* value, ir::Origin origin) {
+  return {.target = target, .site = tables.site(origin, target, work.variables_in({value})), .value = value};
+}
+
+Step Writer::with_detail(Step step, Step::Detail detail) {
+  step.detail = work.build.arena().make<Step::Detail>(detail);
+  return step;
+}
+
+Step Writer::service(const Task& task, SheaveService kind, std::size_t index) {
+  return with_detail({.kind = Step::Kind::Service},
+                     {.reads = task.reads, .writes = task.writes, .service = kind, .index = static_cast<Index>(index)});
+}
+
+const Step& Writer::step(TaskId id, Use use) {
+  steps_.resize(scheduler.tasks.size());
+  if (steps_[id]) return *steps_[id];
+  const Task& task = scheduler.tasks[id];
+  const Equation& equation = work.equations[task.equation];
+  if (task.kind == Task::Kind::Loop) return steps_[id].emplace(loop(task, use));
+  if (task.kind == Task::Kind::MixedLoop) return steps_[id].emplace(mixed_loop(task, use));
+  if (equation.kind == Equation::Kind::Delay) return steps_[id].emplace(service(task, SheaveDelay, equation.delay));
+  // Operands that change only at events need no watching, and are compared exactly.
+  if (equation.kind == Equation::Kind::Compare && work.any_varies(task.reads))
+    return steps_[id].emplace(relation(task, equation));
+  return steps_[id].emplace(Step{
+      .target = task.target(), .site = tables.site(equation.origin, task.target(), task.reads), .value = task.value});
+}
+
+Step Writer::loop(const Task& task, Use use) {
+  using Kind = runtime::Loop::Kind;
+  const Loop& source = scheduler.loops[task.index];
+  runtime::Loop made;
+  if (source.linear)
+    made.kind =
+        use == Use::Once || work.any_varies(source.coefficient_reads) ? Kind::Linear : Kind::LinearBetweenEvents;
+  std::vector<TaskId> body = source.inner;
+  body.insert(body.end(), source.residuals.begin(), source.residuals.end());
+  made.residuals = routine(body, use);
+  for (const VariableId id : source.unknowns) {
+    const Facts& facts = work.facts[id];
+    const auto hint = [&](const Expr* attribute) { return source.linear ? kNone : tables.attribute_slot(attribute); };
+    made.unknowns.push_back(
+        {tables.slot(id), hint(facts.start), tables.attribute_slot(facts.nominal), hint(facts.min), hint(facts.max)});
+  }
+  std::vector<VariableId> residuals;
+  for (const TaskId id : source.residuals) {
+    made.equations.push_back(step(id, use).site);
+    residuals.push_back(scheduler.tasks[id].target());
+  }
+  made.jacobian = chain(source.unknowns, body, residuals, made.kind == Kind::LinearBetweenEvents ? Use::AtEvents : use);
+  system_.description.loops.push_back(std::move(made));
+  return service(task, SheaveSolve, system_.description.loops.size() - 1);
+}
+
+Step Writer::mixed_loop(const Task& task, Use use) {
+  const MixedLoop& source = scheduler.mixed_loops[task.index];
+  std::vector<VariableId> cut, others;
+  for (const VariableId id : source.cut)
+    (work.node(id)->type->kind == ir::TypeKind::Boolean ? cut : others).push_back(id);
+  const auto booleans = static_cast<Index>(cut.size());
+  cut.insert(cut.end(), others.begin(), others.end());
+  const Task& last = scheduler.tasks[source.body.back()];
+  runtime::MixedLoop made{routine(source.body, use), tables.slots(cut), booleans,
+                          tables.site(work.equations[last.equation].origin, kNone, last.reads)};
+  system_.description.mixed_loops.push_back(std::move(made));
+  return service(task, SheaveSettle, system_.description.mixed_loops.size() - 1);
+}
+
+Step Writer::relation(const Task& task, const Equation& equation) {
+  using Kind = runtime::Relation::Kind;
+  const Relation& source = work.relations[task.target()];
+  runtime::Relation made{.result = tables.slot(task.target()),
+                         .left = tables.slot(source.left),
+                         .right = tables.slot(source.right),
+                         .site = tables.site(equation.origin, kNone, source.shown),
+                         .inverted = source.inverted};
+  if (source.right) {
+    const bool scheduled = work.is_scheduled(source);
+    const bool strict = task.value->op == Op::Greater;
+    made.kind = scheduled ? (strict ? Kind::After : Kind::From) : (strict ? Kind::Greater : Kind::GreaterEqual);
+    made.nominal = tables.attribute_slot(work.of(work.of(source.left).nominal ? source.left : source.right).nominal);
+  } else {
+    made.kind = task.value->builtin == ir::Builtin::Floor ? Kind::Floor : Kind::Truncate;
+  }
+  system_.description.relations.push_back(made);
+  return service(task, SheaveCompare, system_.description.relations.size() - 1);
+}
+
+}  // namespace sheave::structure

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "compiler/structure/emit/tables.h"
+#include "compiler/structure/sort/scheduler.h"
+
+namespace sheave::structure {
+
+/// Writes tasks as steps, and steps as routines. The first step for a task also describes its loop or relation.
+class Writer {
+ public:
+  Writer(Workspace& workspace, const Scheduler& sorted, Tables& slots_and_sites, System& system)
+      : work(workspace), scheduler(sorted), tables(slots_and_sites), system_(system) {}
+
+  Workspace& work;
+  const Scheduler& scheduler;
+  Tables& tables;
+
+  /// kNone if there are no steps.
+  runtime::RoutineId routine(std::vector<Step> steps, Routine::Use use, bool checked = true);
+  runtime::RoutineId routine(std::span<const TaskId> tasks, Routine::Use use);
+  Step assignment(VariableId target, const Expr* value, ir::Origin origin);
+  Step with_detail(Step step, Step::Detail detail);
+
+  /// The derivatives of `outputs` by `inputs`, through these tasks.
+  runtime::Chain chain(std::span<const VariableId> inputs, std::span<const TaskId> tasks, Row outputs,
+                       Routine::Use use);
+
+ private:
+  class ChainWriter;
+
+  const Step& step(TaskId id, Routine::Use use);
+  Step service(const Task& task, SheaveService kind, std::size_t index);
+  Step loop(const Task& task, Routine::Use use);
+  Step mixed_loop(const Task& task, Routine::Use use);
+  Step relation(const Task& task, const Equation& equation);
+
+  System& system_;
+  std::vector<std::optional<Step>> steps_;  ///< Of each task.
+  std::vector<Index> nodes_;                ///< Each variable's node in the chain being written; else kNone.
+};
+
+}  // namespace sheave::structure

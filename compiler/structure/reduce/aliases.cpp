@@ -1,0 +1,227 @@
+#include "compiler/structure/reduce/aliases.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+namespace sheave::structure {
+namespace {
+
+using ir::StateSelect;
+
+struct Signed {
+  VariableId variable;
+  bool negated;
+};
+
+/// An equation that only adds and subtracts: the terms and the constant sum to zero.
+struct Sum {
+  struct Term {
+    VariableId variable;
+    bool derivative;
+    int factor;
+  };
+  std::vector<Term> terms;
+  double constant = 0;
+};
+
+int strength(StateSelect select) {
+  constexpr StateSelect kOrder[] = {StateSelect::Default, StateSelect::Avoid, StateSelect::Prefer, StateSelect::Never,
+                                    StateSelect::Always};
+  return static_cast<int>(std::find(std::begin(kOrder), std::end(kOrder), select) - std::begin(kOrder));
+}
+
+class Aliases {
+ public:
+  explicit Aliases(Workspace& work) : work_(work), parents_(work.size()) {
+    for (VariableId id = 0; id < parents_.size(); ++id) parents_[id] = {id, false};
+  }
+
+  void find() {
+    // One alias can uncover another. What a few rounds leave is solved like any equation.
+    constexpr int kRounds = 8;
+    std::vector<EquationId> open = work_.running;
+    std::vector<bool> removed(work_.equations.size());
+    bool changed = true;
+    for (int round = 0; changed && round < kRounds; ++round) {
+      changed = false;
+      rates_.clear();
+      std::erase_if(open, [&](EquationId id) {
+        const Verdict verdict = examine(work_.equations[id]);
+        changed |= removed[id] = verdict == Verdict::Alias;
+        return verdict != Verdict::NotYet;
+      });
+    }
+    std::erase_if(work_.running, [&](EquationId id) { return removed[id]; });
+  }
+
+  void substitute() {
+    for (VariableId id = 0; id < parents_.size(); ++id) {
+      const auto [root, negated] = root_of(id);
+      if (root == id) continue;
+      const Facts& stays = work_.facts[root];
+      work_.facts[id].value = with_sign(stays.value ? stays.value : work_.node(root), negated);
+      if (is_unknown(root)) pass_attributes(work_.facts[id], work_.facts[root], negated);
+    }
+  }
+
+ private:
+  enum class Verdict : std::uint8_t { Alias, NotYet, Never };
+
+  const Expr* with_sign(const Expr* expr, bool negated) { return expr && negated ? work_.build.negate(expr) : expr; }
+
+  Signed root_of(VariableId id) {
+    Signed root{id, false};
+    while (parents_[root.variable].variable != root.variable) {
+      Signed& link = parents_[root.variable];
+      link = {parents_[link.variable].variable, link.negated != parents_[link.variable].negated};
+      root = {link.variable, root.negated != link.negated};
+    }
+    return root;
+  }
+
+  bool is_unknown(VariableId id) const {
+    const Facts& facts = work_.facts[id];
+    return !facts.value && (facts.source == Source::Equation || facts.source == Source::Event);
+  }
+
+  /// What a when-clause assigns stays, if it is Real: its assignment could not be negated.
+  bool can_go(VariableId id) const {
+    return is_unknown(id) &&
+           (work_.facts[id].source == Source::Equation || work_.node(id)->type->kind != ir::TypeKind::Real);
+  }
+
+  /// pre(), initial() and samples change between event iterations, and their copies must not.
+  bool can_stay(VariableId id) const {
+    const Source source = work_.facts[id].source;
+    return source != Source::Previous &&
+           (source != Source::Runtime || work_.node(id)->type->kind == ir::TypeKind::Real);
+  }
+
+  /// The greatest gives the set its name in messages.
+  auto standing(VariableId id) const {
+    int depth = 0;
+    for (const ir::Path* path = work_.model.variables[id].path; path; path = path->parent) ++depth;
+    return std::tuple(!can_go(id), depth > 0, work_.facts[id].differentiated, -depth, kNone - id);
+  }
+
+  Verdict join(VariableId a, VariableId b, bool negated) {
+    if (standing(a) < standing(b)) std::swap(a, b);
+    if (a == b || !can_go(b) || !can_stay(a)) return Verdict::Never;
+    parents_[b] = {a, negated};
+    return Verdict::Alias;
+  }
+
+  Verdict fix(VariableId id, const Expr* literal) {
+    if (!can_go(id)) return Verdict::Never;
+    work_.facts[id].value = literal;
+    return Verdict::Alias;
+  }
+
+  bool collect(const Expr* expr, int sign) {
+    constexpr std::size_t kMostTerms = 16;
+    if (expr->op == Op::Negate) return collect(expr->operand(0), -sign);
+    if (expr->op == Op::Add) {
+      return std::all_of(expr->operands().begin(), expr->operands().end(),
+                         [&](const Expr* term) { return collect(term, sign); });
+    }
+    if (expr->is_literal()) return sum_.constant += sign * expr->real, true;
+    const bool derivative = expr->op == Op::Der;
+    const Expr* variable = derivative ? expr->operand(0) : expr;
+    if (variable->op != Op::Variable) return false;
+    const auto [root, negated] = root_of(variable->variable);
+    if (negated) sign = -sign;
+    if (const Expr* value = work_.facts[root].value) return derivative || collect(value, sign);
+    for (Sum::Term& term : sum_.terms) {
+      if (term.variable == root && term.derivative == derivative) return term.factor += sign, true;
+    }
+    sum_.terms.push_back({root, derivative, sign});
+    return sum_.terms.size() <= kMostTerms;
+  }
+
+  Verdict examine_discrete(const Equation& equation) {
+    const Expr *left = equation.left, *right = equation.right;
+    if (left->op != Op::Variable) std::swap(left, right);
+    if (left->op != Op::Variable || left->type->kind == ir::TypeKind::Real) return Verdict::Never;
+    const VariableId root = root_of(left->variable).variable;
+    if (right->is_literal()) return fix(root, right);
+    return right->op == Op::Variable ? join(root, root_of(right->variable).variable, false) : Verdict::Never;
+  }
+
+  Verdict examine(Equation& equation) {
+    if (equation.kind != Equation::Kind::Real) return examine_discrete(equation);
+    sum_.terms.clear();
+    sum_.constant = 0;
+    if (!collect(equation.left, 1) || !collect(equation.right, -1)) return Verdict::Never;
+    std::vector<Sum::Term>& terms = sum_.terms;
+    std::erase_if(terms, [](const Sum::Term& term) { return term.factor == 0; });
+    if (terms.empty()) {  // It determines nothing, and the matching must see that.
+      equation.left = work_.build.real(sum_.constant);
+      equation.right = work_.build.real(0);
+      return Verdict::Never;
+    }
+    if (terms.size() == 1 && !terms[0].derivative) {
+      return fix(terms[0].variable, work_.build.real(-sum_.constant / terms[0].factor));
+    }
+    if (terms.size() != 2 || sum_.constant != 0 || std::abs(terms[0].factor) != std::abs(terms[1].factor))
+      return Verdict::NotYet;
+    if (terms[1].derivative) std::swap(terms[0], terms[1]);
+    const bool negated = terms[0].factor == terms[1].factor;
+    if (!terms[0].derivative) return join(terms[0].variable, terms[1].variable, negated);
+    if (terms[1].derivative) return Verdict::NotYet;
+    // der(x) = a and der(x) = b, as when two bodies are one, say that a = b.
+    const auto [known, is_first] = rates_.try_emplace(terms[0].variable, Signed{terms[1].variable, negated});
+    if (is_first) return Verdict::NotYet;
+    const Signed other = root_of(known->second.variable);
+    return join(other.variable, terms[1].variable, (other.negated != known->second.negated) != negated);
+  }
+
+  /// The start value that is fixed, or else was written nearest to the model, counts (specification 8.6.2).
+  void pass_attributes(const Facts& from, Facts& to, bool negated) {
+    const auto trust = [](const Facts& facts) {
+      return std::tuple(facts.fixed, facts.start != nullptr, -facts.start_depth);
+    };
+    if (trust(from) > trust(to)) {
+      to.start = with_sign(from.start, negated);
+      to.start_depth = from.start_depth;
+      to.fixed = from.fixed;
+    }
+    if (!to.nominal) to.nominal = from.nominal;
+    if (!to.min) to.min = with_sign(negated ? from.max : from.min, negated);
+    if (!to.max) to.max = with_sign(negated ? from.min : from.max, negated);
+    if (strength(from.select) > strength(to.select)) to.select = from.select;
+    to.differentiated |= from.differentiated;
+  }
+
+  Workspace& work_;
+  std::vector<Signed> parents_;
+  std::unordered_map<VariableId, Signed> rates_;
+  Sum sum_;
+};
+
+}  // namespace
+
+void eliminate_aliases(Workspace& work) {
+  Aliases aliases(work);
+  aliases.find();
+  aliases.substitute();
+  for (const std::vector<EquationId>* ids : {&work.running, &work.initial}) {
+    for (const EquationId id : *ids) {
+      Equation& equation = work.equations[id];
+      equation.left = work.resolve(equation.left);
+      equation.right = work.resolve(equation.right);
+    }
+  }
+  for (std::vector<lower::Action>* actions : {&work.actions, &work.initial_actions}) {
+    for (lower::Action& action : *actions) {
+      action.guard = work.resolve(action.guard);
+      for (const Expr*& operand : action.operands) operand = work.resolve(operand);
+    }
+  }
+  for (Previous& previous : work.previous) {
+    previous.value = work.holder(work.resolve(previous.value), {work.model.variables[previous.variable].place});
+  }
+}
+
+}  // namespace sheave::structure

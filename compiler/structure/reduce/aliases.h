@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/structure/workspace.h"
+
+namespace sheave::structure {
+
+/// Removes the running equations that say only a = b, a = -b or a = literal, and with each of them one variable. Then
+/// resolves all equations and actions.
+void eliminate_aliases(Workspace& work);
+
+}  // namespace sheave::structure

@@ -1,0 +1,70 @@
+#include "compiler/structure/reduce/elimination.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace sheave::structure {
+
+void Elimination::add_row(std::vector<Entry> entries) {
+  for (const Entry& entry : entries) users_[entry.column].push_back(rows());
+  rows_.push_back(std::move(entries));
+  used_.push_back(false);
+}
+
+Elimination::Entry* Elimination::find(Index row, Index column) {
+  const auto found =
+      std::find_if(rows_[row].begin(), rows_[row].end(), [&](const Entry& entry) { return entry.column == column; });
+  return found == rows_[row].end() ? nullptr : &*found;
+}
+
+const ir::Expr* Elimination::at(Index row, Index column) {
+  const Entry* entry = find(row, column);
+  return entry ? expr_of(*entry) : builder_.real(0);
+}
+
+Row Elimination::rows_with(Index column) {
+  std::vector<Index>& users = users_[column];
+  std::erase_if(users, [&](Index row) { return used_[row] || !find(row, column); });
+  std::sort(users.begin(), users.end());
+  users.erase(std::unique(users.begin(), users.end()), users.end());
+  return users;
+}
+
+void Elimination::subtract(Index pivot_row, Index row, Index column) {
+  constexpr double kCancelled = 1e-11;
+  const Entry pivot = *find(pivot_row, column), removed = *find(row, column);
+  Entry factor{column, removed.value / pivot.value};
+  if (pivot.expr || removed.expr) factor.expr = builder_.divide(expr_of(removed), expr_of(pivot));
+  for (const Entry& source : rows_[pivot_row]) {
+    Entry* target = find(row, source.column);
+    if (!target) {
+      target = &rows_[row].emplace_back(Entry{source.column, 0});
+      users_[source.column].push_back(row);
+    }
+    const double value = target->value - factor.value * source.value;
+    if (source.column == column || std::abs(value) < kCancelled * std::abs(target->value)) {
+      *target = rows_[row].back();
+      rows_[row].pop_back();
+      continue;
+    }
+    if (target->expr || factor.expr || source.expr) {
+      target->expr = builder_.subtract(expr_of(*target), builder_.multiply(expr_of(factor), expr_of(source)));
+    }
+    target->value = value;
+  }
+}
+
+bool Elimination::eliminate(Index column, bool constant_pivot) {
+  const Row users = rows_with(column);
+  const auto cost = [&](Index row) { return std::tuple(find(row, column)->expr != nullptr, rows_[row].size()); };
+  const auto best = std::min_element(users.begin(), users.end(), [&](Index a, Index b) { return cost(a) < cost(b); });
+  if (best == users.end() || (constant_pivot && find(*best, column)->expr)) return false;
+  used_[*best] = true;
+  for (const Index row : users) {
+    if (row != *best) subtract(*best, row, column);
+  }
+  return true;
+}
+
+}  // namespace sheave::structure

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/builder.h"
+#include "compiler/structure/graph/graph.h"
+
+namespace sheave::structure {
+
+/// Sparse Gaussian elimination in an order of columns that the caller picks, on a matrix with some entries that vary.
+class Elimination {
+ public:
+  struct Entry {
+    Index column;
+    double value;                    ///< For one that varies, an arbitrary one that finds what cancels.
+    const ir::Expr* expr = nullptr;  ///< Null for a constant.
+  };
+
+  Elimination(ir::Builder& builder, std::size_t columns) : builder_(builder), users_(columns) {}
+
+  void add_row(std::vector<Entry> entries);
+  /// Takes a pivot in this column from the rows that are left, if there is one.
+  bool eliminate(Index column, bool constant_pivot);
+  void set_aside(Index row) { used_[row] = true; }
+
+  Index rows() const { return static_cast<Index>(rows_.size()); }
+  bool is_left(Index row) const { return !used_[row]; }
+  const std::vector<Entry>& row(Index index) const { return rows_[index]; }
+  /// The rows that are left and have this column.
+  Row rows_with(Index column);
+  /// A row's entry, which may be zero.
+  const ir::Expr* at(Index row, Index column);
+
+ private:
+  Entry* find(Index row, Index column);
+  const ir::Expr* expr_of(const Entry& entry) { return entry.expr ? entry.expr : builder_.real(entry.value); }
+  void subtract(Index pivot_row, Index row, Index column);
+
+  ir::Builder& builder_;
+  std::vector<std::vector<Entry>> rows_;
+  std::vector<std::vector<Index>> users_;  ///< Of each column; some no longer are.
+  std::vector<bool> used_;
+};
+
+}  // namespace sheave::structure

@@ -1,0 +1,106 @@
+#include "compiler/structure/reduce/pantelides.h"
+
+#include <algorithm>
+
+#include "compiler/structure/reduce/singularity.h"
+
+namespace sheave::structure {
+namespace {
+
+constexpr int kMostDerivatives = 32;
+
+class Pantelides {
+ public:
+  explicit Pantelides(Workspace& work) : work_(work) {
+    for (const EquationId id : work.running) {
+      if (work.equations[id].kind == Equation::Kind::Real) add_row(id);
+    }
+    enable_new_variables();
+    matching_.maximize();
+  }
+
+  void run() {
+    if (matching_.is_perfect()) return;
+    require_regular(work_);
+    // A derivative is a row of its own, further on, so this meets the ones that are left unmatched too.
+    for (Index first = 0; first < matching_.rows(); ++first) {
+      if (matching_.column_of(first) != kNone || work_.equations[equations_[first]].derivative != kNone) continue;
+      for (Index row = first; !matching_.augment(row);) row = differentiate_reached();
+    }
+  }
+
+ private:
+  Index add_row(EquationId id) {
+    equations_.push_back(id);
+    return matching_.add_row(work_.equations[id].solvable);
+  }
+
+  /// Only the highest derivatives are unknown.
+  void enable_new_variables() {
+    for (; known_ < work_.size(); ++known_) {
+      const Facts& facts = work_.facts[known_];
+      matching_.enable(known_, facts.source == Source::Equation && !facts.value && facts.derivative == kNone);
+    }
+  }
+
+  EquationId differentiate(EquationId id) {
+    Equation& equation = work_.equations[id];
+    int order = 0;
+    for (EquationId lower = id; lower != kNone; lower = work_.equations[lower].integral) ++order;
+    if (order > kMostDerivatives) {
+      throw Error(Code::Limit, equation.origin.place,
+                  "this equation would be differentiated more than {} times, which is the limit", kMostDerivatives);
+    }
+    const ir::Builder::At at(work_.build, equation.origin.place);
+    try {
+      const Expr* left = work_.time_derivative(equation.left);
+      equation.derivative = work_.new_equation(left, work_.time_derivative(equation.right), equation.origin);
+    } catch (Error& error) {
+      error.notes.push_back(
+          {equation.origin.place, "this equation constrains the states, so it must be differentiated"});
+      throw;
+    }
+    Equation& derivative = work_.index(equation.derivative);
+    derivative.integral = id;
+    derivative.written = equation.written;
+    work_.running.push_back(equation.derivative);
+    return equation.derivative;
+  }
+
+  /// Returns the derivative of the row that could not be matched.
+  Index differentiate_reached() {
+    for (const VariableId variable : matching_.reached_columns()) {
+      matching_.enable(variable, false);
+      work_.derivative_of(variable);
+    }
+    const Index first = matching_.rows();
+    for (const Index row : matching_.reached_rows()) {
+      const Index derived = add_row(differentiate(equations_[row]));
+      if (matching_.column_of(row) == kNone) continue;
+      // A derivative annotation can leave a variable out.
+      const VariableId wanted = work_.facts[matching_.column_of(row)].derivative;
+      const Row has = matching_.graph()[derived];
+      if (std::find(has.begin(), has.end(), wanted) != has.end()) matching_.pair(derived, wanted);
+    }
+    enable_new_variables();
+    return first;
+  }
+
+  Workspace& work_;
+  Matching matching_;
+  std::vector<EquationId> equations_;  ///< Of each row.
+  VariableId known_ = 0;
+};
+
+}  // namespace
+
+void reduce_index(Workspace& work) {
+  for (VariableId id = 0, declared = work.size(); id < declared; ++id) {
+    const Facts& facts = work.facts[id];
+    if (facts.select == ir::StateSelect::Always && facts.source == Source::Equation && !facts.value)
+      work.derivative_of(id);
+  }
+  Pantelides(work).run();
+}
+
+}  // namespace sheave::structure

@@ -1,0 +1,142 @@
+#include "compiler/structure/reduce/parameters.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/text.h"
+
+namespace sheave::structure {
+namespace {
+
+[[noreturn]] void report_cycle(const Workspace& work, const std::vector<VariableId>& ids) {
+  std::vector<std::string> names;
+  names.reserve(ids.size());
+  for (const VariableId id : ids) names.push_back(runtime::in_quotes(work.name(id)));
+  throw Error(Code::Cycle, work.model.variables[ids[0]].place, "the value of {} depends on {}",
+              runtime::list_text(names), ids.size() == 1 ? "itself" : "each other");
+}
+
+void place_parameter(Workspace& work, VariableId id, Row reads, bool tunable) {
+  Facts& facts = work.facts[id];
+  const ir::Variable& variable = work.model.variables[id];
+  const bool late = std::any_of(reads.begin(), reads.end(), [&](VariableId read) {
+    return work.facts[read].source != Source::Binding && work.node(read) != work.time;
+  });
+  if (late || facts.binding->variability > ir::Variability::Parameter) {
+    facts.source = Source::Initialization;
+    return;
+  }
+  const bool written_as_literal = facts.binding->is_literal();
+  facts.binding = work.resolve(facts.binding);
+  const bool settable = !variable.final && !variable.structural && variable.type()->kind != ir::TypeKind::Object &&
+                        (tunable || written_as_literal);
+  if (!settable && (facts.binding->is_literal() || facts.binding->op == Op::Variable)) {
+    facts.value = facts.binding;
+  } else {
+    work.parameters.push_back(id);
+  }
+}
+
+}  // namespace
+
+void order_parameters(Workspace& work, bool tunable) {
+  Graph reads;
+  std::vector<VariableId> ids;
+  std::vector<Index> row_of(work.size(), kNone);
+  for (VariableId id = 0; id < work.size(); ++id) {
+    if (work.facts[id].source != Source::Binding) continue;
+    row_of[id] = static_cast<Index>(ids.size());
+    ids.push_back(id);
+    reads.push_back(work.variables_in({work.facts[id].binding}));
+  }
+  const Lists order = strong_components(reads, row_of);
+  for (Index i = 0; i < order.size(); ++i) {
+    if (is_cyclic(order[i], reads, row_of)) {
+      std::vector<VariableId> cycle;
+      for (const Index row : order[i]) cycle.push_back(ids[row]);
+      report_cycle(work, cycle);
+    }
+    place_parameter(work, ids[order[i][0]], reads[order[i][0]], tunable);
+  }
+}
+
+ParameterValues::ParameterValues(Workspace& work)
+    : work_(work),
+      pruner_(work.build, [this](const Expr* expr, Rewriter& inner) { return prune_node(expr, inner, false); }),
+      freezing_pruner_(work.build,
+                       [this](const Expr* expr, Rewriter& inner) { return prune_node(expr, inner, true); }) {}
+
+const Expr* ParameterValues::value_of(VariableId variable, Place /*use*/) { return values_[variable]; }
+
+const Expr* ParameterValues::call_external(const ir::Function& function, std::vector<const Expr*>& /*arguments*/,
+                                           Place use) {
+  throw Error(Code::Evaluation, use, "'{}' is external", function.name.str());
+}
+
+const Expr* ParameterValues::evaluate(const Expr* expr, Row reads) {
+  if (std::any_of(reads.begin(), reads.end(), [&](VariableId id) { return !values_[id]; })) return nullptr;
+  if (expr->is_literal()) return expr;
+  if (expr->op == Op::Variable) return values_[expr->variable];
+  try {
+    return ir::evaluate(work_.build, expr, *this);
+  } catch (const Error&) {
+    return nullptr;  // If the value is needed, the run says what is wrong.
+  }
+}
+
+void ParameterValues::find_values(Row wanted) {
+  values_.resize(work_.size());
+  tried_.resize(work_.size());
+  const auto is_open = [&](VariableId id) { return !tried_[id] && work_.facts[id].source == Source::Binding; };
+  std::vector<VariableId> open;
+  std::copy_if(wanted.begin(), wanted.end(), std::back_inserter(open), is_open);
+  while (!open.empty()) {
+    const VariableId id = open.back();
+    const Expr* binding = work_.facts[id].binding;
+    const Row reads = tried_[id] ? Row() : work_.variables_in({binding});
+    const std::size_t waiting = open.size();
+    std::copy_if(reads.begin(), reads.end(), std::back_inserter(open), is_open);
+    if (open.size() > waiting) continue;
+    if (!tried_[id]) values_[id] = evaluate(binding, reads);
+    tried_[id] = true;
+    open.pop_back();
+  }
+}
+
+std::optional<double> ParameterValues::operator()(const Expr* expr) {
+  if (!is_parameter_expression(expr) || !expr->type->is_simple() || expr->type->kind == ir::TypeKind::String) return {};
+  if (expr->is_literal()) return expr->number();
+  const Row reads = expr->op == Op::Variable ? Row(&expr->variable, 1) : work_.variables_in({expr});
+  find_values(reads);
+  const Expr* value = evaluate(expr, reads);
+  return value ? std::optional(value->number()) : std::nullopt;
+}
+
+const Expr* ParameterValues::prune_node(const Expr* expr, Rewriter& inner, bool freezes) {
+  if (expr->variability <= ir::Variability::Parameter) return expr;
+  const bool product = expr->op == Op::Multiply;
+  if (!product && expr->op != Op::If && expr->op != Op::And && expr->op != Op::Or) return nullptr;
+  for (std::size_t i = 0; i < (expr->op == Op::If ? 1U : 2U); ++i) {
+    const std::optional<double> value = (*this)(expr->operand(i));
+    if (!value || (product && *value != 0)) continue;
+    if (freezes) freeze(expr->operand(i));
+    const Expr* literal = work_.build.literal(expr->operand(i)->type, *value);
+    if (product) return literal;
+    if (expr->op == Op::If) return inner(expr->operand(*value != 0 ? 1 : 2));
+    return (*value != 0) == (expr->op == Op::And) ? inner(expr->operand(1 - i)) : literal;
+  }
+  return nullptr;
+}
+
+void ParameterValues::freeze(const Expr* expr) {
+  std::vector<const Expr*> open{expr};
+  while (!open.empty()) {
+    const Row reads = work_.variables_in({open.back()});
+    open.pop_back();
+    for (const VariableId id : reads) {
+      if (!std::exchange(work_.facts[id].frozen, true)) open.push_back(work_.facts[id].binding);
+    }
+  }
+}
+
+}  // namespace sheave::structure

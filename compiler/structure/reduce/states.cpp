@@ -1,0 +1,236 @@
+#include "compiler/structure/reduce/states.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "compiler/structure/reduce/elimination.h"
+#include "compiler/structure/reduce/singularity.h"
+
+namespace sheave::structure {
+namespace {
+
+using ir::StateSelect;
+
+/// How much a variable is wanted as a state (specification 4.9.7.1).
+enum class Wish : std::uint8_t { Never, Algebraic, Derivative, Avoid, Default, Prefer, Always };
+
+Wish wish_of(const Facts& facts) {
+  if (facts.select == StateSelect::Never) return Wish::Never;
+  if (facts.select == StateSelect::Prefer) return Wish::Prefer;
+  if (facts.select == StateSelect::Always) return Wish::Always;
+  if (facts.integral != kNone) return Wish::Derivative;
+  if (!facts.differentiated) return Wish::Algebraic;
+  return facts.select == StateSelect::Avoid ? Wish::Avoid : Wish::Default;
+}
+
+/// One order of derivatives: these equations must determine as many of these derivatives, the dummies.
+class Level {
+ public:
+  Level(Workspace& work, ParameterValues& values, const std::vector<EquationId>& equations,
+        std::vector<VariableId> candidates)
+      : work_(work),
+        equations_(equations),
+        candidates_(std::move(candidates)),
+        matrix_(work.build, candidates_.size()),
+        dummy_(candidates_.size()) {
+    std::unordered_map<VariableId, Index> column_of;
+    for (Index column = 0; column < candidates_.size(); ++column) column_of[candidates_[column]] = column;
+    for (const EquationId id : equations) {
+      const Expr* residual = work.residual(work.equations[id]);
+      std::vector<Elimination::Entry> entries;
+      for (const VariableId variable : work.equations[id].solvable) {
+        const auto found = column_of.find(variable);
+        if (found == column_of.end()) continue;
+        const Expr* slope = work.differentiator.partial(residual, work.node(variable));
+        const std::optional<double> value = values(slope);
+        if (value != 0)
+          entries.push_back(
+              {found->second, value.value_or(arbitrary(slope)), is_parameter_expression(slope) ? nullptr : slope});
+      }
+      matrix_.add_row(std::move(entries));
+    }
+  }
+
+  std::vector<VariableId> choose_dummies() {
+    const std::vector<Index> order = least_wanted_first();
+    // A constant pivot is regular for all time, which outweighs a mere preference.
+    for (const Index column : order) {
+      if (wish(column) != Wish::Always) dummy_[column] = matrix_.eliminate(column, wish(column) != Wish::Never);
+    }
+    std::vector<bool> grouped(matrix_.rows());
+    for (Index row = 0; row < matrix_.rows(); ++row) {
+      if (matrix_.is_left(row) && !grouped[row]) consider_set(row, grouped);
+    }
+    for (const Index column : order) {
+      if (!dummy_[column] && matrix_.eliminate(column, false)) dummy_[column] = true;
+    }
+    Singular singular;
+    for (Index row = 0; row < matrix_.rows(); ++row) {
+      if (matrix_.is_left(row)) singular.competing.push_back(equations_[row]);
+    }
+    if (!singular.competing.empty()) throw singular;
+    std::vector<VariableId> dummies;
+    for (const Index column : order) {
+      if (dummy_[column]) dummies.push_back(candidates_[column]);
+    }
+    return dummies;
+  }
+
+ private:
+  static double arbitrary(const Expr* expr) {
+    return expr->op == Op::Negate ? -arbitrary(expr->operand(0)) : 1 + expr->hash * 0x1p-32;
+  }
+
+  const Facts& state(Index column) const { return work_.facts[work_.facts[candidates_[column]].integral]; }
+  Wish wish(Index column) const { return wish_of(state(column)); }
+
+  std::vector<Index> least_wanted_first() {
+    std::vector<Index> order(candidates_.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    sort_by(order, [&](Index column) {
+      const Facts& facts = state(column);
+      const int trust = facts.start ? 0xFFFF - facts.start_depth : 0;
+      return std::tuple(wish(column), facts.fixed, trust, matrix_.rows_with(column).size());
+    });
+    return order;
+  }
+
+  /// Gathers the rows that are left and connected with this one. If they offer a choice, it is made at run time.
+  void consider_set(Index first, std::vector<bool>& grouped) {
+    std::vector<Index> rows{first}, columns;
+    std::unordered_set<Index> seen;
+    grouped[first] = true;
+    for (std::size_t next = 0; next < rows.size(); ++next) {
+      for (const Elimination::Entry& entry : matrix_.row(rows[next])) {
+        if (wish(entry.column) == Wish::Always || !seen.insert(entry.column).second) continue;
+        columns.push_back(entry.column);
+        for (const Index row : matrix_.rows_with(entry.column)) {
+          if (!grouped[row]) rows.push_back(row);
+          grouped[row] = true;
+        }
+      }
+    }
+    if (columns.size() <= rows.size()) return;
+    std::sort(columns.begin(), columns.end());
+    add_set(rows, columns);
+    for (const Index row : rows) matrix_.set_aside(row);
+  }
+
+  /// New states z = selection*candidates, so that all the candidates are algebraic.
+  void add_set(const std::vector<Index>& rows, const std::vector<Index>& columns) {
+    ir::Builder& build = work_.build;
+    StateSet set{.origin = work_.equations[equations_[rows[0]]].origin};
+    const ir::Builder::At at(build, set.origin.place);
+    for (const Index row : rows) {
+      for (const Index column : columns) set.matrix.push_back(matrix_.at(row, column));
+    }
+    for (const Index column : columns) {
+      dummy_[column] = true;
+      set.candidates.push_back(work_.facts[candidates_[column]].integral);
+    }
+    for (std::size_t i = rows.size(); i < columns.size(); ++i) {
+      std::vector<const Expr*> values, rates;
+      for (const VariableId candidate : set.candidates) {
+        const Expr* chosen = work_.new_real(Source::Runtime);
+        set.selection.push_back(chosen->variable);
+        work_.of(chosen).varies = true;
+        values.push_back(build.multiply(chosen, work_.node(candidate)));
+        rates.push_back(build.multiply(chosen, work_.node(work_.facts[candidate].derivative)));
+      }
+      const Expr* state = work_.new_real(Source::Equation);
+      set.states.push_back(state->variable);
+      set.equations.push_back(work_.new_equation(state, build.sum(values), set.origin));
+      set.equations.push_back(
+          work_.new_equation(work_.node(work_.derivative_of(state->variable)), build.sum(rates), set.origin));
+    }
+    work_.state_sets.push_back(std::move(set));
+  }
+
+  Workspace& work_;
+  const std::vector<EquationId>& equations_;
+  std::vector<VariableId> candidates_;
+  Elimination matrix_;
+  std::vector<bool> dummy_;
+};
+
+std::unordered_set<VariableId> find_dummies(Workspace& work, ParameterValues& values) {
+  std::vector<EquationId> equations;
+  std::vector<VariableId> candidates;
+  std::unordered_set<VariableId> seen, dummies;
+  for (const EquationId id : work.running) {
+    const Equation& equation = work.equations[id];
+    if (equation.integral == kNone || equation.derivative != kNone) continue;
+    equations.push_back(id);
+    for (const VariableId variable : equation.solvable) {
+      const Facts& facts = work.facts[variable];
+      if (facts.integral != kNone && facts.derivative == kNone && seen.insert(variable).second)
+        candidates.push_back(variable);
+    }
+  }
+  while (!equations.empty()) {
+    sort_by(candidates, [&](VariableId id) { return work.facts[id].integral; });
+    candidates = Level(work, values, equations, std::move(candidates)).choose_dummies();
+    dummies.insert(candidates.begin(), candidates.end());
+    for (VariableId& variable : candidates) variable = work.facts[variable].integral;
+    for (EquationId& id : equations) id = work.equations[id].integral;
+    std::erase_if(candidates, [&](VariableId variable) { return work.facts[variable].integral == kNone; });
+    std::erase_if(equations, [&](EquationId id) { return work.equations[id].integral == kNone; });
+  }
+  return dummies;
+}
+
+void check_wishes(Workspace& work) {
+  for (const lower::Action& action : work.actions) {
+    if (action.kind != lower::Action::Kind::Reinit) continue;
+    const Expr* target = action.operands[0]->op == Op::Negate ? action.operands[0]->operand(0) : action.operands[0];
+    if (target->op != Op::Variable || !work.of(target).state) {
+      throw Error(Code::StateSelection, action.origin.place,
+                  "reinit() needs a state, but the equations determine this variable{}",
+                  target->op == Op::Variable ? ", '" + work.name(target->variable) + "'" : "");
+    }
+  }
+  for (VariableId id = 0; id < work.size(); ++id) {
+    const Facts& facts = work.facts[id];
+    if (facts.value || facts.source != Source::Equation ||
+        facts.select != (facts.state ? StateSelect::Never : StateSelect::Always))
+      continue;
+    throw Error(Code::StateSelection, work.model.variables[id].place, "'{}' has StateSelect.{}", work.name(id),
+                facts.state ? "never, but nothing else can be the state in its place"
+                            : "always, but the equations determine it from time and the other states");
+  }
+}
+
+}  // namespace
+
+void select_states(Workspace& work, ParameterValues& values) {
+  const std::unordered_set<VariableId> dummies = find_dummies(work, values);
+  for (VariableId id = 0; id < work.size(); ++id) {
+    Facts& facts = work.facts[id];
+    if (facts.derivative == kNone || dummies.contains(facts.derivative)) continue;
+    facts.state = facts.varies = true;
+    work.states.push_back(id);
+  }
+  check_wishes(work);
+  sort_by(work.states, [&](VariableId id) { return work.model.variables[id].place.offset; });
+  for (const VariableId state : work.states) {
+    VariableId rate = work.facts[state].derivative;
+    if (work.facts[rate].state) {  // It cannot have a slot among both the states and their derivatives.
+      const ir::Origin origin{work.model.variables[state].place};
+      const ir::Builder::At at(work.build, origin.place);
+      const Expr* copy = work.new_real(Source::Equation);
+      work.running.push_back(work.new_equation(copy, work.node(rate), origin));
+      work.index(work.running.back());
+      rate = copy->variable;
+    }
+    work.rates.push_back(rate);
+  }
+  for (const StateSet& set : work.state_sets) {
+    for (const EquationId id : set.equations) {
+      work.index(id).only_running = true;
+      work.running.push_back(id);
+    }
+  }
+}
+
+}  // namespace sheave::structure

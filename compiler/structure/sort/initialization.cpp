@@ -1,0 +1,159 @@
+#include "compiler/structure/sort/initialization.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "runtime/text.h"
+
+namespace sheave::structure {
+namespace {
+
+class Initializer {
+ public:
+  Initializer(Workspace& work, const Matching& running) : work_(work), used_(work.size()), mentioned_(work.size()) {
+    for (VariableId id = 0; id < work.size(); ++id) {
+      const Facts& facts = work.facts[id];
+      matching_.enable(id, !facts.value && facts.source != Source::Binding && facts.source != Source::Runtime);
+    }
+    for (const StateSet& set : work.state_sets) {
+      for (const VariableId state : set.states) {
+        matching_.enable(state, false);
+        matching_.enable(work.facts[state].derivative, false);
+      }
+    }
+    for (Index row = 0; row < work.running.size(); ++row) {
+      const Equation& equation = work.equations[work.running[row]];
+      if (equation.only_running) continue;
+      const Index added = add(equation.at_start == kNone ? work.running[row] : equation.at_start);
+      const Row has = matching_.graph()[added];
+      if (std::find(has.begin(), has.end(), running.column_of(row)) != has.end())
+        matching_.pair(added, running.column_of(row));
+    }
+    first_condition_ = matching_.rows();
+    for (const EquationId id : work.initial) {
+      for (const VariableId variable : matching_.graph()[add(id)]) mentioned_[variable] = true;
+    }
+  }
+
+  InitialSystem solve(Scheduler& scheduler, Diagnostics& diagnostics) {
+    InitialSystem system;
+    for (Index row = 0; row < matching_.rows(); ++row) {
+      if (matching_.column_of(row) == kNone && !matching_.augment(row))
+        system.redundant.push_back(redundancy(row, system.redundant.size()));
+    }
+    complete();
+    warn(diagnostics);
+    system.tasks = scheduler.sort(matching_, equations_).all;
+    return system;
+  }
+
+ private:
+  Index add(EquationId id) {
+    equations_.push_back(id);
+    for (const VariableId variable : work_.equations[id].reads) used_[variable] = true;
+    return matching_.add_row(work_.equations[id].solvable);
+  }
+
+  /// What a failed search reached is determined for good, and later searches need not go through it.
+  void close_reached() {
+    for (const Index column : matching_.reached_columns()) matching_.enable(column, false);
+  }
+
+  Redundant redundancy(Index row, std::size_t earlier) {
+    constexpr std::size_t kMostExplained = 100, kMostRivals = 6;
+    Redundant found{equations_[row]};
+    for (const Index reached : matching_.reached_rows().subspan(1)) {
+      if (reached >= first_condition_ && found.rivals.size() < kMostRivals) found.rivals.push_back(equations_[reached]);
+    }
+    if (earlier >= kMostExplained) close_reached();
+    return found;
+  }
+
+  /// Adds variable = value, unless the variable is determined already.
+  bool offer(VariableId id, const Expr* value) {
+    if (missing_ == 0) return false;
+    const ir::Variable& variable = work_.model.variables[id];
+    equations_.push_back(
+        work_.new_equation(variable.node, value, {variable.place, variable.path ? variable.path->parent : nullptr}));
+    work_.index(equations_.back());
+    const bool taken = matching_.augment(matching_.add_row({&variable.node->variable, 1}));
+    if (!taken) close_reached();
+    missing_ -= taken;
+    return taken;
+  }
+
+  void offer_previous(bool mentioned) {
+    for (const Previous& previous : work_.previous) {
+      if ((mentioned_[previous.previous] || mentioned_[previous.value->variable]) != mentioned) continue;
+      const ir::Variable& variable = work_.model.variables[previous.variable];
+      if (variable.variability == ir::Variability::Continuous) {
+        offer(previous.previous, previous.value);
+      } else if (offer(previous.previous, work_.start_of(previous.previous)) && used_[previous.previous] &&
+                 variable.path) {
+        assumed_.push_back(previous.variable);
+      }
+    }
+  }
+
+  void offer_start(VariableId id) {
+    if (offer(id, work_.start_of(id)) && !work_.name(id).empty()) assumed_.push_back(id);
+  }
+
+  /// What an initial equation names is the likeliest to be meant to follow from it, so that is offered last.
+  void complete() {
+    for (VariableId id = 0; id < used_.size(); ++id) missing_ += matching_.is_free(id);
+    offer_previous(false);
+    std::vector<VariableId> states;
+    std::copy_if(work_.states.begin(), work_.states.end(), std::back_inserter(states),
+                 [&](VariableId id) { return used_[id]; });
+    for (const StateSet& set : work_.state_sets)
+      states.insert(states.end(), set.candidates.begin(), set.candidates.end());
+    const auto doubt = [&](VariableId id) {
+      const Facts& facts = work_.facts[id];
+      return std::tuple(facts.start == nullptr, facts.start_depth, facts.select < ir::StateSelect::Prefer,
+                        mentioned_[id] ? 1 : 0);
+    };
+    if (missing_ > 0) sort_by(states, doubt);
+    for (const VariableId id : states) offer_start(id);
+    offer_previous(true);
+    for (VariableId id = 0; id < used_.size(); ++id) {
+      if (work_.facts[id].source == Source::Initialization && !work_.facts[id].binding &&
+          work_.model.variables[id].path)
+        offer_start(id);
+    }
+    for (VariableId id = 0; id < used_.size(); ++id) {
+      if (matching_.is_free(id)) offer_start(id);
+    }
+  }
+
+  void warn(Diagnostics& diagnostics) {
+    if (assumed_.empty()) return;
+    std::sort(assumed_.begin(), assumed_.end());
+    std::vector<std::string> names;
+    names.reserve(assumed_.size());
+    for (const VariableId id : assumed_) names.push_back(runtime::in_quotes(work_.name(id)));
+    const bool one = names.size() == 1;
+    diagnostics.warning(
+        Error(Code::StartValue, work_.model.variables[assumed_[0]].place,
+              "no initial condition determines {}, so {} used", runtime::list_text(names),
+              one ? "its start value is" : "their start values are")
+            .note({}, "write (start = ..., fixed = true) or an initial equation to say where it starts"));
+  }
+
+  Workspace& work_;
+  Matching matching_;
+  std::vector<EquationId> equations_;  ///< Of each row.
+  Index first_condition_ = 0;
+  std::vector<bool> used_, mentioned_;  ///< By any equation; by an initial one.
+  std::size_t missing_ = 0;
+  std::vector<VariableId> assumed_;
+};
+
+}  // namespace
+
+InitialSystem sort_initial_system(Workspace& work, Scheduler& scheduler, const Matching& running,
+                                  Diagnostics& diagnostics) {
+  return Initializer(work, running).solve(scheduler, diagnostics);
+}
+
+}  // namespace sheave::structure

@@ -1,0 +1,196 @@
+#include "compiler/structure/sort/tearing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "compiler/symbolic/solve.h"
+
+namespace sheave::structure {
+namespace {
+
+constexpr double kGreatestGain = 1e6;
+/// Longer chains would fill the torn system's matrix, and cost more than they save.
+constexpr int kLongestChain = 100;
+/// In a block up to this size every variable is tried as the next unknown; in a larger one only a few, near the last.
+constexpr std::size_t kSmallBlock = 128, kCandidates = 10, kLongestTrial = 256;
+
+class Tearer {
+ public:
+  Tearer(Workspace& work, ParameterValues& values, std::span<const EquationId> equations,
+         std::span<const VariableId> variables)
+      : work_(work), ids_(equations), variables_(variables), nodes_(variables.size()), rows_(equations.size()) {
+    for (Index i = 0; i < variables.size(); ++i) local_[variables[i]] = i;
+    for (Index row = 0; row < equations.size(); ++row) read_equation(row, values);
+  }
+
+  Tearing run() {
+    for (Index i = 0; i < nodes_.size(); ++i) {
+      if (!nodes_[i].solvable) adopt(i);
+    }
+    while (settled_.size() < nodes_.size()) adopt(best_candidate());
+    std::vector<bool> used(rows_.size());
+    for (const Index i : settled_) {
+      if (nodes_[i].row == kNone) {
+        result_.unknowns.push_back(variables_[i]);
+      } else {
+        result_.inner.push_back({ids_[nodes_[i].row], variables_[i]});
+        used[nodes_[i].row] = true;
+      }
+    }
+    for (Index row = 0; row < rows_.size(); ++row) {
+      if (!used[row]) result_.residuals.push_back(ids_[row]);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Term {
+    Index node;
+    double size;  ///< Of the coefficient; 1 where it is not known.
+    bool solvable;
+  };
+  struct Line {
+    std::vector<Term> terms;
+    std::size_t open = 0;
+  };
+  struct Node {
+    std::vector<Index> rows;
+    bool solvable = false, nonlinear = false, settled = false;
+    Index row = kNone;
+    double gain = 1;
+    int depth = 0;
+  };
+
+  void read_equation(Index row, ParameterValues& values) {
+    const Equation& equation = work_.equations[ids_[row]];
+    if (equation.kind == Equation::Kind::Delay) {
+      throw Error(Code::Unsupported, equation.origin.place,
+                  "an algebraic loop through a delay() whose delay time varies is not supported");
+    }
+    const Expr* residual = work_.residual(equation);
+    for (const VariableId id : equation.reads) {
+      const auto found = local_.find(id);
+      if (found == local_.end()) continue;
+      const auto parts = symbolic::split_linear(work_.build, residual, id);
+      const std::optional<double> value = parts ? values(parts->coefficient) : std::nullopt;
+      const bool solvable = value && std::isnormal(*value);
+      Node& node = nodes_[found->second];
+      node.solvable |= solvable;
+      node.rows.push_back(row);
+      rows_[row].terms.push_back({found->second, value ? std::abs(*value) : 1, solvable});
+      if (!value && !(parts && is_coefficient(parts->coefficient))) {
+        node.nonlinear = true;
+        result_.linear = false;
+      }
+    }
+    rows_[row].open = rows_[row].terms.size();
+  }
+
+  bool is_coefficient(const Expr* expr) {
+    const Row reads = work_.variables_in({expr});
+    result_.coefficient_reads.insert(result_.coefficient_reads.end(), reads.begin(), reads.end());
+    return std::none_of(reads.begin(), reads.end(), [&](VariableId id) { return local_.contains(id); });
+  }
+
+  void settle(Index index, Index row, double gain, int depth) {
+    Node& node = nodes_[index];
+    std::tie(node.settled, node.row, node.gain, node.depth) = std::tuple(true, row, gain, depth);
+    settled_.push_back(index);
+    for (const Index user : node.rows) --rows_[user].open;
+  }
+
+  void solve_if_safe(Index row) {
+    const Term* target = nullptr;
+    double gain = 0;
+    int depth = 0;
+    for (const Term& term : rows_[row].terms) {
+      const Node& node = nodes_[term.node];
+      if (!node.settled) target = &term;
+      if (node.settled) gain += term.size * node.gain, depth = std::max(depth, node.depth);
+    }
+    if (target && target->solvable && gain <= kGreatestGain * target->size && depth < kLongestChain) {
+      settle(target->node, row, gain / target->size, depth + 1);
+    }
+  }
+
+  /// Makes a variable an unknown and solves what follows from it, up to about `most` variables.
+  void propagate(Index unknown, std::size_t most) {
+    const std::size_t first = settled_.size();
+    settle(unknown, kNone, 1, 0);
+    for (std::size_t next = first; next < settled_.size() && next - first < most; ++next) {
+      for (const Index row : nodes_[settled_[next]].rows) {
+        if (rows_[row].open == 1) solve_if_safe(row);
+      }
+    }
+  }
+
+  void adopt(Index unknown) {
+    const std::size_t first = settled_.size();
+    propagate(unknown, nodes_.size());
+    for (std::size_t i = first; i < settled_.size(); ++i) {
+      frontier_.insert(frontier_.end(), nodes_[settled_[i]].rows.begin(), nodes_[settled_[i]].rows.end());
+    }
+  }
+
+  std::size_t yield_of(Index candidate) {
+    const std::size_t first = settled_.size();
+    propagate(candidate, kLongestTrial);
+    const std::size_t yield = settled_.size() - first;
+    for (; settled_.size() > first; settled_.pop_back()) {
+      nodes_[settled_.back()].settled = false;
+      for (const Index user : nodes_[settled_.back()].rows) ++rows_[user].open;
+    }
+    return yield;
+  }
+
+  std::vector<Index> candidates() {
+    std::vector<Index> found;
+    const std::size_t wanted = nodes_.size() <= kSmallBlock ? nodes_.size() : kCandidates;
+    while (oldest_ < frontier_.size() && rows_[frontier_[oldest_]].open == 0) ++oldest_;
+    const std::size_t end = wanted == kCandidates ? std::min(frontier_.size(), oldest_ + kLongestTrial) : 0;
+    for (std::size_t i = oldest_; i < end && found.size() < wanted; ++i) {
+      for (const Term& term : rows_[frontier_[i]].terms) {
+        if (!nodes_[term.node].settled && std::find(found.begin(), found.end(), term.node) == found.end())
+          found.push_back(term.node);
+      }
+    }
+    if (!found.empty()) return found;
+    while (nodes_[first_open_].settled) ++first_open_;
+    for (Index i = first_open_; i < nodes_.size() && found.size() < wanted; ++i) {
+      if (!nodes_[i].settled) found.push_back(i);
+    }
+    return found;
+  }
+
+  /// A start value can pick a root only if its variable is iterated on.
+  Index best_candidate() {
+    std::tuple<bool, std::size_t, bool, std::size_t, Index> best{};
+    for (const Index i : candidates()) {
+      const bool guessed = !result_.linear && work_.facts[variables_[i]].start;
+      best = std::max(best, {guessed && nodes_[i].nonlinear, yield_of(i) * (nodes_[i].nonlinear ? 2 : 1), guessed,
+                             nodes_[i].rows.size(), kNone - i});
+    }
+    return kNone - std::get<4>(best);
+  }
+
+  Workspace& work_;
+  std::span<const EquationId> ids_;
+  std::span<const VariableId> variables_;
+  std::unordered_map<VariableId, Index> local_;
+  std::vector<Node> nodes_;
+  std::vector<Line> rows_;
+  std::vector<Index> settled_, frontier_;
+  std::size_t oldest_ = 0;
+  Index first_open_ = 0;
+  Tearing result_;
+};
+
+}  // namespace
+
+Tearing tear(Workspace& work, ParameterValues& values, std::span<const EquationId> equations,
+             std::span<const VariableId> variables) {
+  return Tearer(work, values, equations, variables).run();
+}
+
+}  // namespace sheave::structure
