@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Sheave VERSION 0.1.0 DESCRIPTION "A Modelica compiler and simulator, with a drivetrain library" LANGUAGES C CXX)
 
 option(SHEAVE_WERROR "Treat compiler warnings as errors" OFF)
+option(SHEAVE_SANITIZE "Build with ASan, UBSan and libFuzzer's coverage; needs Clang" OFF)
 option(SHEAVE_TESTS "Build the tests" ON)
 
 include(cmake/Targets.cmake)

@@ -20,11 +20,21 @@ target_compile_options(sheave_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections
   $<$<BOOL:${SHEAVE_WERROR}>:-Werror>)
 
+if(SHEAVE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
+  # The checks of types' identity are left out: LLVM's archives and generated code carry nothing to check against.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # sheave_library(NAME DEPENDENCY...): the sources under the current folder, as the target sheave_NAME.
 function(sheave_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(sheave_${name} STATIC ${sources})
   target_link_libraries(sheave_${name} PUBLIC sheave_options ${ARGN})
+  if(SHEAVE_SANITIZE)
+    target_compile_options(sheave_${name} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
 endfunction()
 
 # sheave_test(NAME DEPENDENCY...): the sources in the current folder, as the GoogleTest program NAME_test.

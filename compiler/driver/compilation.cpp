@@ -1,7 +1,5 @@
 #include "compiler/driver/compilation.h"
 
-#include <sys/stat.h>
-
 #include <cstdlib>
 
 #include "compiler/driver/deep_stack.h"
@@ -9,6 +7,7 @@
 #include "compiler/syntax/library.h"
 #include "compiler/syntax/storage.h"
 #include "compiler/units/check.h"
+#include "runtime/results/output_file.h"
 
 namespace sheave::driver {
 namespace {
@@ -82,13 +81,6 @@ std::string program_installation() {
   return syntax::parent_path(syntax::parent_path(syntax::real_path("/proc/self/exe")));
 }
 
-bool is_same_file(const std::string& a, const std::string& b) {
-  struct stat first{};
-  struct stat second{};
-  return stat(a.c_str(), &first) == 0 && S_ISREG(first.st_mode) && stat(b.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 Compilation::Compilation(Request request, MessageSink& messages)
     : request_(std::move(request)), diagnostics_(sources_, messages) {}
 
@@ -143,7 +135,7 @@ ir::Model Compilation::flatten() {
 void Compilation::check_output(const std::string& path) const {
   if (!syntax::is_file(path)) return;
   for (const SourceFile& file : sources_.files()) {
-    if (is_same_file(path, file.path)) {
+    if (runtime::same_file(path, file.path)) {
       throw Error(Code::Usage, {}, "writing '{}' would overwrite the source file '{}'", path, file.path);
     }
   }

@@ -67,7 +67,4 @@ class Compilation {
   runtime::Statistics::Seconds seconds_;
 };
 
-/// Whether both paths lead to one existing regular file.
-bool is_same_file(const std::string& a, const std::string& b);
-
 }  // namespace sheave::driver

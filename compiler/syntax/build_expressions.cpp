@@ -284,7 +284,7 @@ Name Builder::name(Grammar::TypeSpecifierContext* node) {
 
 Symbol Builder::symbol(antlr4::Token* token) {
   const std::string_view written = text(token);
-  if (written.front() != '\'') return Symbol(written);
+  if (written.front() != '\'' || written.find('\\') == std::string_view::npos) return Symbol(written);
   std::string plain;
   for (std::size_t i = 0; i < written.size(); ++i) {
     if (written[i] == '\\' && written[++i] != '?' && written[i] != '"') plain += '\\';

@@ -56,7 +56,8 @@ const Token* skip_body(const Token* name, const Token* end) {
 class ParserInput final : public antlr4::TokenStream {
  public:
   ParserInput(Tokens tokens, Bodies bodies) {
-    if (bodies == Bodies::Now) tokens_.reserve(tokens.size() + 1);
+    constexpr std::size_t kUsual = 256;
+    tokens_.reserve((bodies == Bodies::Now ? tokens.size() : std::min(tokens.size(), kUsual)) + 1);
     const Token* end = tokens.data() + tokens.size();
     const Token* first = tokens.data();
     int brackets = 0;
@@ -142,7 +143,9 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
     if (region_of(rule) != Mismatch::Region::File) last_region_ = region_of(rule);
     if (rule == RuleClassDefinition || rule == RuleWholeClassBody) last_region_ = Mismatch::Region::Elements;
     if (rule == RuleElement || rule == RuleEquation || rule == RuleStatement) item_ = token_of(stream_.LT(1));
-    Grammar::enterRule(context, state, rule);
+    setState(state);
+    _ctx = context;
+    context->start = stream_.LT(1);
   }
 
   void fold_element(Context* item, ElementNodes& nodes) override {

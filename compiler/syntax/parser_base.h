@@ -3,6 +3,9 @@
 
 #include <antlr4-runtime.h>
 
+#include <array>
+
+#include "compiler/support/arena.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/tree.h"
 
@@ -39,24 +42,46 @@ class ParserToken final : public antlr4::Token {
   TokenKind kind_;
 };
 
-/// Owns the contexts. Unlike ANTLR's tracker, it can free the newest while the parser runs.
+/// Owns the contexts. Unlike ANTLR's tracker, it can free the newest while the parser runs, and it reuses their memory.
 class ContextStack {
  public:
+  ContextStack() = default;
+  ContextStack(const ContextStack&) = delete;
+  ContextStack& operator=(const ContextStack&) = delete;
+  ~ContextStack() {
+    while (!contexts_.empty()) pop();
+  }
+
   template <class Context, class... Arguments>
   Context* createInstance(Arguments&&... arguments) {
-    auto* context = new Context(arguments...);
-    contexts_.emplace_back(context);
+    static_assert(sizeof(Context) <= kLargest);
+    std::vector<void*>& spare = spare_[sizeof(Context) / sizeof(void*)];
+    if (spare.empty()) spare.push_back(arena_.allocate(sizeof(Context)));
+    auto* context = new (spare.back()) Context(arguments...);
+    spare.pop_back();
+    contexts_.emplace_back(context, &spare);
     return context;
   }
 
   /// Frees `oldest` and every context made after it.
   void release(const antlr4::ParserRuleContext* oldest) {
-    while (contexts_.back().get() != oldest) contexts_.pop_back();
-    contexts_.pop_back();
+    while (contexts_.back().first != oldest) pop();
+    pop();
   }
 
  private:
-  std::vector<std::unique_ptr<antlr4::ParserRuleContext>> contexts_;
+  static constexpr std::size_t kLargest = 512;
+
+  void pop() {
+    const auto [context, spare] = contexts_.back();
+    contexts_.pop_back();
+    context->~ParserRuleContext();
+    spare->push_back(context);
+  }
+
+  Arena arena_;
+  std::array<std::vector<void*>, kLargest / sizeof(void*) + 1> spare_;  ///< By size.
+  std::vector<std::pair<antlr4::ParserRuleContext*, std::vector<void*>*>> contexts_;
 };
 
 class ParserBase : public antlr4::Parser {
@@ -71,14 +96,35 @@ class ParserBase : public antlr4::Parser {
   virtual void fold_equation(antlr4::ParserRuleContext* item, ClauseNodes& nodes) = 0;
   virtual void fold_statement(antlr4::ParserRuleContext* item, ClauseNodes& nodes) = 0;
 
-  // These two hide ANTLR's from the generated code.
+  // These hide ANTLR's from the generated code. They leave out the parse tree and listeners, and so take half the time.
   void exitRule() {
     nesting_.pop_back();
-    antlr4::Parser::exitRule();
+    _ctx->stop = last_;
+    setState(_ctx->invokingState);
+    _ctx = static_cast<antlr4::ParserRuleContext*>(_ctx->parent);
+  }
+  void enterOuterAlt(antlr4::ParserRuleContext* /*context*/, size_t /*alternative*/) final {}
+  antlr4::Token* consume() final {
+    last_ = _input->LT(1);
+    _input->consume();
+    return last_;
+  }
+  antlr4::Token* match(size_t type) final {
+    return _input->LA(1) == type ? consume() : _errHandler->recoverInline(this);
+  }
+  template <class Action>
+  struct Finally {
+    ~Finally() { action(); }
+    Action action;
+  };
+  template <class Action>
+  static Finally<Action> finally(Action action) {
+    return {action};
   }
   ContextStack _tracker;
 
-  std::vector<int> nesting_{0};  ///< How deep the text is nested, in each rule that is being parsed.
+  antlr4::Token* last_ = nullptr;  ///< The last token that was consumed.
+  std::vector<int> nesting_{0};    ///< How deep the text is nested, in each rule that is being parsed.
 };
 
 }  // namespace sheave::syntax

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -30,11 +31,17 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
   return text;
 }
 
+bool is_ascii(std::string_view bytes) {
+  unsigned char all = 0;
+  for (const unsigned char byte : bytes) all |= byte;  // Without an early exit, the loop is vectorised.
+  return all < 0x80;
+}
+
 /// The specification asks for UTF-8 (13.4). Editors also save UTF-16, and Latin-1 with or without Windows' additions.
 std::optional<std::string> decode(std::string bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return to_utf8(bytes, "UTF-16");
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  if (std::all_of(bytes.begin(), bytes.end(), [](unsigned char byte) { return byte < 0x80; })) return bytes;
+  if (is_ascii(bytes)) return bytes;
   for (const char* encoding : {"UTF-8", "WINDOWS-1252", "ISO-8859-1"}) {
     if (auto text = to_utf8(bytes, encoding)) return text;
   }
@@ -50,6 +57,8 @@ std::variant<std::string, Message> read_text_file(const std::string& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return unreadable(std::string(": ") + std::strerror(errno));
   std::string bytes;
+  struct stat status{};
+  if (fstat(file, &status) == 0) bytes.reserve(std::min<std::size_t>(status.st_size, kMostMebibytes << 20));
   std::array<char, 1 << 16> buffer;
   ssize_t count = 0;
   while (bytes.size() <= kMostMebibytes << 20 && (count = read(file, buffer.data(), buffer.size())) > 0) {
