@@ -9,6 +9,7 @@
 #include "compiler/cli/signals.h"
 #include "compiler/driver/deep_stack.h"
 #include "compiler/syntax/storage.h"
+#include "runtime/failure.h"
 #include "runtime/text.h"
 
 namespace sheave::cli {
@@ -147,6 +148,9 @@ int main(int argc, char** argv) {
   } catch (const Error& error) {
     invocation.console.report({.code = error.code, .text = error.text});
     status = status_of(error.code);
+  } catch (const runtime::Failure& failure) {
+    invocation.console.report(failure.message());
+    status = status_of(failure.message().code);
   } catch (const std::exception& fault) {
     invocation.console.report({.text = std::string("a fault in Sheave itself: ") + fault.what()});
     status = Status::Internal;

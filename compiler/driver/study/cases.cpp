@@ -1,0 +1,145 @@
+#include "compiler/driver/study/cases.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/failure.h"
+#include "runtime/results/table.h"
+#include "runtime/text.h"
+#include "runtime/units.h"
+
+namespace sheave::driver {
+namespace {
+
+using runtime::Failure;
+using runtime::in_quotes;
+
+constexpr double kMostCases = 1e12;
+
+[[noreturn]] void refuse_size() { throw Failure(Code::Usage, "the sweep has more than the limit of 10^12 runs"); }
+
+/// At each `mark` outside brackets and quotes.
+std::vector<std::string> split(std::string_view text, char mark) {
+  std::vector<std::string> parts;
+  std::size_t start = 0;
+  int depth = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+    } else if (c == '"' || c == '\'') {
+      quote = c;
+    } else if (c == '{' || c == '[' || c == '(') {
+      ++depth;
+    } else if (c == '}' || c == ']' || c == ')') {
+      --depth;
+    } else if (c == mark && depth == 0) {
+      parts.emplace_back(runtime::trim(text.substr(start, i - start)));
+      start = i + 1;
+    }
+  }
+  parts.emplace_back(runtime::trim(text.substr(start)));
+  return parts;
+}
+
+/// Without the rounding error of a sum of terms as large as `scale`, so that 0.1 + 2*0.1 is 0.3.
+std::string rounded(double value, double scale) {
+  constexpr int kDigits = 15;
+  if (value == 0) return "0";
+  const int lost = static_cast<int>(std::floor(std::log10(scale)) - std::floor(std::log10(std::abs(value))));
+  if (lost >= kDigits) return "0";
+  return runtime::number_text(runtime::parse_number(runtime::number_text(value, kDigits - lost)).value_or(value),
+                              kDigits);
+}
+
+runtime::Conversion conversion_for(const std::string& name, const std::string& unit,
+                                   const runtime::Description& description) {
+  for (const runtime::Variable& variable : description.variables) {
+    if (variable.unit == 0 || runtime::full_name(description, variable) != name) continue;
+    const std::string& own = description.texts[variable.unit];
+    if (const auto conversion = runtime::find_conversion(unit, own)) return *conversion;
+    throw Failure(Code::File, "the column " + in_quotes(name) + " is in " + in_quotes(unit) +
+                                  ", which cannot be converted to the parameter's unit " + in_quotes(own));
+  }
+  throw Failure(Code::File, "the column " + in_quotes(name) + " is in " + in_quotes(unit) +
+                                ", but the model has no scalar parameter of that name with a unit");
+}
+
+}  // namespace
+
+void Cases::add_variation(std::string_view text) {
+  const std::vector<std::string> sides = split(text, '=');
+  const auto require = [&](bool holds) {
+    if (!holds) throw Failure(Code::Usage, "--vary takes NAME=START:STEP:STOP or NAME=A,B,C, not " + in_quotes(text));
+  };
+  require(sides.size() == 2 && !sides[0].empty());
+  if (const std::vector<std::string> range = split(sides[1], ':'); range.size() > 1) {
+    require(range.size() <= 3);
+    for (const std::string& part : range) require(runtime::parse_number(part).has_value());
+    add_range(sides[0], range);
+    return;
+  }
+  std::vector<Values> rows;
+  for (const std::string& value : split(sides[1], ',')) {
+    require(!value.empty());
+    rows.push_back({value});
+  }
+  add_rows({sides[0]}, std::move(rows));
+}
+
+void Cases::add_range(const std::string& name, const std::vector<std::string>& parts) {
+  const double start = *runtime::parse_number(parts.front()), stop = *runtime::parse_number(parts.back());
+  const double step = parts.size() == 3 ? *runtime::parse_number(parts[1]) : 1;
+  constexpr double kSlack = 1e-7;  // Of a step, so that rounding does not drop the last value.
+  const double steps = step == 0 ? -1 : std::floor((stop - start) / step + kSlack);
+  if (steps < 0) throw Failure(Code::Usage, "the range of " + in_quotes(name) + " is empty; it is START:STEP:STOP");
+  if (!(steps < kMostCases)) refuse_size();
+  add({name}, {static_cast<std::size_t>(steps) + 1, [=](std::size_t i) {
+                 const double offset = static_cast<double>(i) * step;
+                 return Values{rounded(start + offset, std::max(std::abs(start), std::abs(offset)))};
+               }});
+}
+
+void Cases::add_file(const std::string& path, const runtime::Description& description) {
+  const runtime::Table table = runtime::Table::read(path);
+  std::vector<Values> rows(table.rows());
+  for (std::size_t column = 0; column < table.names().size(); ++column) {
+    const std::string& unit = table.units()[column];
+    std::optional<runtime::Conversion> conversion;
+    if (!unit.empty() && unit != "-") conversion = conversion_for(table.names()[column], unit, description);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      rows[row].push_back(conversion ? runtime::exact_text((*conversion)(table.number(row, column)))
+                                     : table.literal(row, column));
+    }
+  }
+  add_rows(table.names(), std::move(rows));
+}
+
+void Cases::add_rows(const std::vector<std::string>& names, std::vector<Values> rows) {
+  const std::size_t count = rows.size();
+  add(names, {count, [rows = std::move(rows)](std::size_t i) { return rows[i]; }});
+}
+
+void Cases::add(const std::vector<std::string>& names, Axis axis) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(names_, name) > 0) throw Failure(Code::Usage, in_quotes(name) + " is varied twice");
+    names_.push_back(name);
+  }
+  if (static_cast<double>(size_) * static_cast<double>(axis.size) > kMostCases) refuse_size();
+  size_ *= axis.size;
+  axes_.push_back(std::move(axis));
+}
+
+Cases::Values Cases::operator[](std::size_t index) const {
+  Values values;
+  std::size_t stride = size_;
+  for (const Axis& axis : axes_) {
+    stride /= axis.size;
+    for (std::string& value : axis.at(index / stride % axis.size)) values.push_back(std::move(value));
+  }
+  return values;
+}
+
+}  // namespace sheave::driver

@@ -1,0 +1,20 @@
+// The modes of a linear system. Only here: Eigen.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace sheave::driver {
+
+/// An eigenvalue; one with an imaginary part stands for its conjugate too.
+struct Mode {
+  double real = 0, imaginary = 0;
+  double frequency = 0;  ///< The natural, undamped one, in Hz.
+  double damping = 0;    ///< The ratio to critical damping; negative if the mode grows, and zero if the eigenvalue is.
+};
+
+/// Of the finite matrix `a`, given by rows; in order of frequency. Throws a runtime::Failure if they cannot be found.
+std::vector<Mode> find_modes(std::span<const double> a, std::size_t order);
+
+}  // namespace sheave::driver
