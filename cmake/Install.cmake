@@ -8,22 +8,25 @@ install(DIRECTORY docs DESTINATION ${documents})
 install(FILES README.md DESTINATION ${documents} OPTIONAL)
 install(FILES LICENSE DESTINATION ${documents} RENAME copyright)
 
-# The notices of what is linked in statically come from the packages that it was taken from.
+# The notices of what is linked in statically come from the packages that it was taken from. The build tree has them
+# too, since some go into each FMU.
 set(notices
-  antlr4=libantlr4-runtime-dev cli11=libcli11-dev fmt=libfmt-dev libffi=libffi-dev libstdc++=libstdc++-12-dev
-  llvm=llvm-19-dev pugixml=libpugixml-dev suitesparse=libsuitesparse-dev sundials=libsundials-dev)
+  antlr4=doc/libantlr4-runtime-dev/copyright cli11=doc/libcli11-dev/copyright fmt=doc/libfmt-dev/copyright
+  libffi=doc/libffi-dev/copyright libstdc++=doc/libstdc++-12-dev/copyright llvm=doc/llvm-19-dev/copyright
+  pugixml=doc/libpugixml-dev/copyright suitesparse=doc/libsuitesparse-dev/copyright
+  sundials=doc/libsundials-dev/copyright
+  Apache-2.0=common-licenses/Apache-2.0 GPL-3=common-licenses/GPL-3 LGPL-2.1=common-licenses/LGPL-2.1)
+set(licences ${PROJECT_BINARY_DIR}/${documents}/licences)
+configure_file(LICENSE ${licences}/sheave.txt COPYONLY)
 foreach(notice ${notices})
   string(REGEX MATCH "(.*)=(.*)" notice ${notice})
-  if(EXISTS /usr/share/doc/${CMAKE_MATCH_2}/copyright)
-    file(REAL_PATH /usr/share/doc/${CMAKE_MATCH_2}/copyright path)
-    install(FILES ${path} DESTINATION ${documents}/licences RENAME ${CMAKE_MATCH_1}.txt)
+  if(EXISTS /usr/share/${CMAKE_MATCH_2})
+    configure_file(/usr/share/${CMAKE_MATCH_2} ${licences}/${CMAKE_MATCH_1}.txt COPYONLY)
   else()
-    install(CODE "message(WARNING \"The notice of ${CMAKE_MATCH_1} was not found. Add it before you hand this on.\")")
+    message(WARNING "There is no /usr/share/${CMAKE_MATCH_2}, so packages and FMUs will lack that notice.")
   endif()
 endforeach()
-foreach(licence Apache-2.0 GPL-3 LGPL-2.1)
-  install(FILES /usr/share/common-licenses/${licence} DESTINATION ${documents}/licences RENAME ${licence}.txt OPTIONAL)
-endforeach()
+install(DIRECTORY ${licences} DESTINATION ${documents})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME sheave)

@@ -33,3 +33,4 @@ target_link_options(sheave_runtime INTERFACE "LINKER:--export-dynamic-symbol=Mod
 
 include(link/Prelink.cmake)
 sheave_prelinked_runtime(simulator sheave_main)
+add_subdirectory(fmi)

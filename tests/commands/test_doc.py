@@ -56,7 +56,7 @@ def test_pages_link_to_each_other_and_keep_text_as_text(tmp_path):
     assert sorted(pages) == ["Shop.-27..-2Fodd-27.md", "Shop.Base.md", "Shop.Fan.md", "Shop.Port.md", "Shop.md"]
     assert "| [`Fan`](Shop.Fan.md) | model |  | Drag \\| lift |" in pages["Shop.md"]
     assert "| `Speed` | type | rad/s | Turning speed |" in pages["Shop.md"]
-    assert "Uses `a*b` & c\\*d if x \\< 1.\n\n- One\n- **Two**\n\n      y = k*u\n" in pages["Shop.Fan.md"]
+    assert "Uses `a*b` & c\\*d if x \\< 1.\n\n- One\n- **Two**\n\n```text\n  y = k*u\n```\n" in pages["Shop.Fan.md"]
     assert "`flow Real`" in pages["Shop.Port.md"]
 
 

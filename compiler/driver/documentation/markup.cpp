@@ -123,9 +123,13 @@ class InfoWriter {
     verbatim_.erase(verbatim_.find_last_not_of(kSpaces) + 1);
     if (verbatim_.empty()) return;
     if (!out_.empty()) out_ += '\n';
-    out_ += "    ";
-    for (const char c : verbatim_) out_ += c == '\n' ? "\n    " : std::string(1, c);
-    out_ += '\n';
+    if (markdown_) {
+      out_ += "```text\n" + verbatim_ + "\n```\n";
+    } else {
+      out_ += "    ";
+      for (const char c : verbatim_) out_ += c == '\n' ? "\n    " : std::string(1, c);
+      out_ += '\n';
+    }
     was_item_ = false;
   }
 

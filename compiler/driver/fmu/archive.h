@@ -1,0 +1,16 @@
+// ZIP archives. Only here: libzip.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sheave::driver {
+
+struct ArchiveEntry {
+  std::string name, bytes;
+};
+
+/// Makes the new file `path`, or throws an Error.
+void write_archive(const std::vector<ArchiveEntry>& entries, const std::string& path);
+
+}  // namespace sheave::driver

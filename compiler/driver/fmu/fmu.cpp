@@ -1,0 +1,90 @@
+#include "compiler/driver/fmu/fmu.h"
+
+#include <cctype>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "compiler/driver/fmu/archive.h"
+#include "compiler/driver/fmu/model_description.h"
+#include "runtime/failure.h"
+#include "runtime/results/output_file.h"
+
+namespace sheave::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    const char* parent = std::getenv("TMPDIR");
+    path_ = fmt::format("{}/sheave-XXXXXX", parent != nullptr && *parent != 0 ? parent : "/tmp");
+    if (mkdtemp(path_.data()) == nullptr)
+      throw Error(Code::File, {}, "cannot make '{}': {}", path_, std::strerror(errno));
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  std::string file(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
+
+ private:
+  std::string path_;
+};
+
+std::string bytes_of(const std::string& path) {
+  std::ostringstream bytes;
+  if (!(bytes << std::ifstream(path, std::ios::binary).rdbuf())) throw Error(Code::File, {}, "cannot read '{}'", path);
+  return std::move(bytes).str();
+}
+
+/// The name of the shared library, which must be an identifier of C.
+std::string identifier_of(const std::string& model) {
+  std::string identifier;
+  for (const unsigned char c : model) identifier += std::isalnum(c) != 0 ? static_cast<char>(c) : '_';
+  return identifier;
+}
+
+/// The notices of the code that is in the FMU, as far as the installation has them.
+void add_licences(std::vector<ArchiveEntry>& entries, const std::string& installation, LinearSolver linear_solver) {
+  std::vector<std::string> names{"sheave.txt", "sundials.txt"};
+  if (linear_solver == LinearSolver::Sparse) names.insert(names.end(), {"suitesparse.txt", "LGPL-2.1.txt"});
+  for (const std::string& name : names) {
+    const std::string path = installation + "/share/doc/sheave/licences/" + name;
+    std::error_code ignored;
+    if (fs::exists(path, ignored)) entries.push_back({"documentation/licenses/" + name, bytes_of(path)});
+  }
+}
+
+}  // namespace
+
+void export_fmu(Compilation& compilation, const FmuOptions& options, const std::string& path) {
+  structure::System system = compilation.analyze({.linearization = true}).system;
+  compilation.check_output(path);
+  const codegen::Object object = codegen::compile_object(system, compilation.sources(), compilation.externals());
+  const bool is_two = options.version == FmiVersion::Two;
+  const TemporaryFolder folder;
+  link(compilation, object, {"fmu", {is_two ? "fmi2*" : "fmi3*"}, options.linear_solver}, folder.file("model.so"));
+
+  const std::string identifier = identifier_of(system.description.name);
+  std::vector<ArchiveEntry> entries;
+  entries.push_back({"modelDescription.xml", model_description(system, options.version, identifier)});
+  entries.push_back({fmt::format("binaries/{}/{}.so", is_two ? "linux64" : "x86_64-linux", identifier),
+                     bytes_of(folder.file("model.so"))});
+  add_licences(entries, compilation.request().installation, options.linear_solver);
+  write_archive(entries, folder.file("model.fmu"));
+  try {
+    runtime::write_file(path, bytes_of(folder.file("model.fmu")));
+  } catch (const runtime::Failure& failure) {
+    throw Error(Code::File, {}, "{}", failure.message().text);
+  }
+}
+
+}  // namespace sheave::driver

@@ -1,0 +1,13 @@
+// An FMU's modelDescription.xml. Only here: pugixml.
+#pragma once
+
+#include <string>
+
+#include "compiler/driver/fmu/fmu.h"
+
+namespace sheave::driver {
+
+/// `system` has its linearisation, and its code has been generated. `identifier` names the shared library.
+std::string model_description(const structure::System& system, FmiVersion version, const std::string& identifier);
+
+}  // namespace sheave::driver

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/fmi/variables.h"
+#include "runtime/model.h"
+
+namespace sheave::runtime::fmi {
+
+/// The model that this FMU was linked with. It never changes, so all instances share it.
+struct Model {
+  static const Model& linked();
+
+  const SheaveRoutine* routines;
+  std::string token;
+  Description description;
+  Variables variables{description};
+  /// The places of variables in Variables::knowns and Variables::unknowns.
+  std::unordered_map<Reference, std::uint32_t> columns, rows;
+};
+
+}  // namespace sheave::runtime::fmi
