@@ -7,7 +7,7 @@
 #include "compiler/cli/command_line.h"
 #include "compiler/cli/help.h"
 #include "compiler/cli/signals.h"
-#include "compiler/driver/deep_stack.h"
+#include "compiler/support/deep_stack.h"
 #include "compiler/syntax/storage.h"
 #include "runtime/failure.h"
 #include "runtime/text.h"
@@ -131,7 +131,7 @@ Status dispatch(Arguments arguments, Invocation& invocation) {
 
   catch_crashes(invocation.console.style);
   Status status = Status::Done;
-  driver::on_deep_stack([&] { status = command.run(invocation); });
+  on_deep_stack([&] { status = command.run(invocation); });
   return status;
 }
 

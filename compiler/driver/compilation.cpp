@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "compiler/driver/deep_stack.h"
+#include "compiler/support/deep_stack.h"
 #include "compiler/support/stopwatch.h"
 #include "compiler/syntax/library.h"
 #include "compiler/syntax/storage.h"

@@ -1,6 +1,6 @@
 #include "compiler/driver/simulator.h"
 
-#include "compiler/driver/deep_stack.h"
+#include "compiler/support/deep_stack.h"
 #include "compiler/support/stopwatch.h"
 
 namespace sheave::driver {

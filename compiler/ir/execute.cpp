@@ -1,10 +1,9 @@
 // The evaluator's functions and statements (specification 11 and 12.4).
-#include <pthread.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "compiler/ir/interpreter.h"
+#include "compiler/support/deep_stack.h"
 
 namespace sheave::ir {
 namespace {
@@ -15,13 +14,8 @@ constexpr int kSafeRecursion = 64;
 constexpr std::size_t kStackReserve = 256 << 10;
 
 const char* stack_floor() {
-  pthread_attr_t attributes;
-  void* lowest = nullptr;
-  std::size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return nullptr;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return static_cast<const char*>(lowest) + kStackReserve;
+  const char* end = stack_end();
+  return end != nullptr ? end + kStackReserve : nullptr;
 }
 
 const FunctionVariable& declaration_of(const Function& function, const Local* local) {

@@ -41,6 +41,8 @@ REFUSED = {
 ACCEPTED = {
     "parentheses": (model(f"Real x = {'(1 + ' * 1990}time{')' * 1990};"), 1991),
     "calls": (model(f"Real x = {'max(0, ' * 1990}time{')' * 1990};"), 1),
+    "recursion while compiling": (
+        model("Real x = sum(ones(f(5000)));", function("y := if x > 0 then f(x - 1) + 1 else 0;")), 5000),
     "a long sum": (model(f"Real x = time{' + time' * 20_000};"), 20_001),
     "many branches": (model("Real x = if time < 0 then 0"
                             + "".join(f" elseif time < {i}.5 then {i}" for i in range(2000)) + " else 0;"), 1),

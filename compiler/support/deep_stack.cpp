@@ -1,5 +1,6 @@
-#include "compiler/driver/deep_stack.h"
+#include "compiler/support/deep_stack.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -14,7 +15,7 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 }
 
-namespace sheave::driver {
+namespace sheave {
 namespace {
 
 constexpr std::size_t kStackBytes = std::size_t{256} << 20;
@@ -22,6 +23,7 @@ constexpr std::size_t kGuardBytes = std::size_t{1} << 20;
 
 struct Call {
   FunctionRef<void()> work;
+  const char* stack_end;
   std::exception_ptr thrown;
 };
 
@@ -57,7 +59,7 @@ void on_deep_stack(FunctionRef<void()> work) {
   callee.uc_link = &caller;
   makecontext(&callee, enter, 0);
 
-  Call call{work, nullptr};
+  Call call{work, static_cast<const char*>(stack) + kGuardBytes, nullptr};
   current_call = &call;
   const bool sanitized = __sanitizer_start_switch_fiber != nullptr;
   void* saved = nullptr;
@@ -69,4 +71,15 @@ void on_deep_stack(FunctionRef<void()> work) {
   if (call.thrown) std::rethrow_exception(call.thrown);
 }
 
-}  // namespace sheave::driver
+const char* stack_end() {
+  if (current_call != nullptr) return current_call->stack_end;
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return nullptr;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return static_cast<const char*>(lowest);
+}
+
+}  // namespace sheave
