@@ -65,35 +65,11 @@ Value continuous_part(Value value, const std::vector<bool>& in_when) {
   return nullptr;
 }
 
-/// Keeps each model balanced on its own (specification 4.4.4).
-void check_when_targets(typing::Typer& typer, const ir::Statements& body, bool in_when, ir::Origin origin) {
-  const auto check = [&](Value variable, bool under_when) {
-    const instance::Instance& leaf = *typer.components.element_of(variable->variable).leaf;
-    instance::Instance* model = leaf.owner();
-    while (!model->type().is_model()) model = model->owner();
-    if (!under_when || model->type().kind() == syntax::ClassKind::Class) return;
-    for (const ir::Path* around = typer.components.path(*model); around; around = around->parent) {
-      if (around->parent != origin.instance) continue;
-      typer.diagnostics.error(Error(Code::When, origin.place,
-                                    "a when-clause cannot assign '{}', which belongs to the component '{}'; assign a "
-                                    "variable of this class, and equate the two",
-                                    leaf.path(), model->path()));
-    }
-  };
-  typing::for_each_assigned_variable(body, check, in_when);
-}
-
 }  // namespace
 
 void check_discreteness(typing::Typer& typer) {
   const ir::Model& model = typer.model;
   const std::vector<bool> in_when = assigned_in_when(typer);
-  for (const ir::Algorithm& algorithm : model.equations.algorithms)
-    check_when_targets(typer, algorithm.body, false, algorithm.origin);
-  for (const auto& [statement, instance] : model.equations.clauses) {
-    if (statement.kind == ir::StatementKind::When)
-      check_when_targets(typer, statement.branches[0].body, true, {statement.place, instance});
-  }
   for (const typing::DiscreteUse& use : typer.discrete_uses) {
     const Value part = continuous_part(use.value, in_when);
     if (!part) continue;

@@ -59,23 +59,11 @@ class Declarer {
     const ir::Builder::At at(typer_.build, leaf.place());
     const ir::VariableId first = components_.first_variable(leaf);
     const std::int64_t count = leaf.size();
-    for (int i = 0; i < instance::kAttributeCount; ++i)
-      given_[i] = components_.attribute(leaf, static_cast<Attribute>(i));
-    const ir::Attributes attributes{symbol(leaf.description())};
     const bool hidden = annotation(leaf, "HideResult").value_or(leaf.is_hidden());
     const ir::Causality causality = causality_of(leaf);
-    const std::uint16_t start_depth = given(Attribute::Start) ? depth_of_start(leaf) : 0;
-    const bool uniform = std::none_of(std::begin(given_), std::end(given_),
-                                      [](Value value) { return value && value->type->is_array(); });
-    const ir::Attributes* shared = nullptr;
+    describe(leaf, first, count);
     for (std::int64_t i = 0; i < count; ++i) {
       ir::Variable& variable = typer_.model.variables[first + static_cast<std::size_t>(i)];
-      if (i == 0 || !uniform) shared = shared_attributes(attributes, i);
-      variable.attributes = shared;
-      variable.start = element(Attribute::Start, i);
-      variable.start_depth = start_depth;
-      const Value fixed = evaluated(Attribute::Fixed, i);
-      variable.fixed = fixed ? fixed->integer != 0 : variable.is_parameter();
       variable.hidden = hidden;
       variable.causality = variable.is_parameter() ? ir::Causality::Internal : causality;
       variable.final = leaf.is_final() || leaf.is_hidden() || variable.variability == ir::Variability::Constant;
@@ -90,6 +78,40 @@ class Declarer {
   }
 
  private:
+  /// A scalar whose attributes are its type's takes them from the last such instance of its declaration.
+  void describe(Instance& leaf, ir::VariableId first, std::int64_t count) {
+    if (leaf.rank() > 0 || leaf.has_own_attributes()) return read_attributes(leaf, first, count);
+    ir::Variable& variable = typer_.model.variables[first];
+    Sample& sample = samples_[leaf.declaration()];
+    if (sample.type != &leaf.type() || sample.variable->variability != variable.variability) {
+      read_attributes(leaf, first, count);
+      sample = {&leaf.type(), &variable};
+    }
+    variable.attributes = sample.variable->attributes;
+    variable.start = sample.variable->start;
+    variable.start_depth = sample.variable->start_depth;
+    variable.fixed = sample.variable->fixed;
+  }
+
+  void read_attributes(Instance& leaf, ir::VariableId first, std::int64_t count) {
+    for (int i = 0; i < instance::kAttributeCount; ++i)
+      given_[i] = components_.attribute(leaf, static_cast<Attribute>(i));
+    const ir::Attributes attributes{symbol(leaf.description())};
+    const std::uint16_t start_depth = given(Attribute::Start) ? depth_of_start(leaf) : 0;
+    const bool uniform = std::none_of(std::begin(given_), std::end(given_),
+                                      [](Value value) { return value && value->type->is_array(); });
+    const ir::Attributes* shared = nullptr;
+    for (std::int64_t i = 0; i < count; ++i) {
+      ir::Variable& variable = typer_.model.variables[first + static_cast<std::size_t>(i)];
+      if (i == 0 || !uniform) shared = shared_attributes(attributes, i);
+      variable.attributes = shared;
+      variable.start = element(Attribute::Start, i);
+      variable.start_depth = start_depth;
+      const Value fixed = evaluated(Attribute::Fixed, i);
+      variable.fixed = fixed ? fixed->integer != 0 : variable.is_parameter();
+    }
+  }
+
   Value given(Attribute which) const { return given_[static_cast<int>(which)]; }
   Value element(Attribute which, std::int64_t index) const {
     return given(which) ? scalar_at(given(which), index) : nullptr;
@@ -182,9 +204,15 @@ class Declarer {
     }
   }
 
+  struct Sample {
+    const instance::Class* type = nullptr;
+    const ir::Variable* variable = nullptr;
+  };
+
   typing::Typer& typer_;
   typing::Components& components_;
   Value given_[instance::kAttributeCount] = {};  ///< The attributes of the leaf being declared.
+  std::unordered_map<const syntax::Component*, Sample> samples_;
   std::unordered_map<const char*, Symbol> symbols_;
   std::unordered_set<const ir::Attributes*, AttributesHash, AttributesSame> attributes_;
 };
@@ -192,9 +220,6 @@ class Declarer {
 }  // namespace
 
 void declare_variables(typing::Typer& typer, Instance& model) {
-  // First the variables alone, so that a binding does not bring a later one forward.
-  for_each_leaf(model,
-                [&](Instance& leaf) { typer.diagnostics.attempt([&] { typer.components.first_variable(leaf); }); });
   Declarer declarer(typer);
   for_each_leaf(model, [&](Instance& leaf) { typer.diagnostics.attempt([&] { declarer.declare(leaf); }); });
 }

@@ -77,6 +77,13 @@ Binding Instance::binding() {
           .overrides = layer.modifier->overrides};
 }
 
+bool Instance::has_own_attributes() {
+  return Builder::source_of_copy(*this) != nullptr ||
+         std::ranges::any_of(Builder::layers(*this), [](const Layer& layer) {
+           return layer.modifier->child_count > 0 || !layer.modifier->description.empty();
+         });
+}
+
 Binding Instance::attribute(Attribute which) {
   if (Instance* source = Builder::source_of_copy(*this)) return source->attribute(which);
   const Symbol name = symbol_of(which);

@@ -11,7 +11,7 @@ namespace sheave::instance {
 namespace {
 
 constexpr int kMostDepth = 250;
-constexpr std::size_t kMostInstances = 20'000'000;
+constexpr std::size_t kMostInstances = 5'000'000;
 constexpr std::size_t kMostRank = 100;
 constexpr std::size_t kMostLayers = 10'000;
 
@@ -60,6 +60,16 @@ void check_recursion(const Instance& component) {
   }
 }
 
+/// `r(x = 1) = R(...)` gives `r.x` two values (specification 7.2.4).
+void warn_of_overridden_parts(Instance& record, const Modifier& modifier) {
+  for (const Modifier& part : modifier.children()) {
+    if (part.value == nullptr) continue;
+    context_of(record).diagnostics.warning(Error(Code::Modifier, part.place,
+                                                 "this value of '{}' is ignored, since all of '{}' is given one too",
+                                                 part.name.str(), record.name().str()));
+  }
+}
+
 void check_modifiers(Instance& component) {
   const std::span<const Layer> layers = Builder::layers(component);
   Class& type = component.type();
@@ -75,6 +85,7 @@ void check_modifiers(Instance& component) {
                   syntax::spelling(type.kind()));
     }
     check_names(layer, type);
+    if (modifier.value != nullptr && !component.is_leaf()) warn_of_overridden_parts(component, modifier);
     if (!component.is_leaf()) continue;
     for (const Modifier& attribute : modifier.children()) {
       const Member& member = *type.layout().table->member(attribute.name);

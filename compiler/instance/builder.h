@@ -6,6 +6,9 @@
 
 namespace sheave::instance {
 
+/// Of one array, and of the scalars of all variables together.
+inline constexpr std::int64_t kMostElements = 20'000'000;
+
 /// An instance's element at one position of its Table.
 struct Slot {
   void* node = nullptr;  ///< An Instance or a Class, as the Member says.

@@ -7,8 +7,6 @@
 namespace sheave::instance {
 namespace {
 
-constexpr std::int64_t kMostElements = 50'000'000;
-
 Error too_large(const Instance& array) {
   return {Code::Limit, array.place(), "'{}' is too large: an array may have at most {} elements", array.path(),
           kMostElements};

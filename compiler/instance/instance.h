@@ -132,6 +132,8 @@ class Instance {
   Binding binding();
   /// Of a leaf. Empty if no modifier gives one, or if its type has no such attribute.
   Binding attribute(Attribute which);
+  /// Whether a leaf's attributes or description may differ from those of others of its declaration and its type.
+  bool has_own_attributes();
 
   /// Free for the stage that types the tree.
   void* tag = nullptr;

@@ -63,7 +63,8 @@ class Completion {
     if (component.is_outer() && !component.is_inner()) return;
     check_instantiable(component);
     if (component.is_leaf()) {
-      component.size();
+      if ((scalars_ += component.size()) > kMostElements)
+        throw Error(Code::Limit, component.place(), "a model may have at most {} scalar variables", kMostElements);
       if (component.type().is_connector()) context_.connectors.push_back(&component);
     } else if (component.rank() == 0) {
       complete_scalar(component);
@@ -89,6 +90,7 @@ class Completion {
   }
 
   Context& context_;
+  std::int64_t scalars_ = 0;
 };
 
 Error no_such_class(std::span<const Symbol> name, std::size_t missing, const std::vector<std::string>& candidates) {

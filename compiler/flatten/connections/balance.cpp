@@ -50,8 +50,8 @@ class Balance {
         holder.unknowns += leaf.size();
         const bool open =
             supplied && input && leaf.size() > 0 && !sets_.link_of({typer_.components.first_variable(leaf), false});
-        if (const instance::Binding binding = leaf.binding()) {
-          (!open && binding.scope.instance == &model ? own : holder).equations += leaf.size();
+        if (leaf.binding()) {
+          (open ? holder : own).equations += leaf.size();
         } else if (open) {
           holder.open_input = &leaf;
         }

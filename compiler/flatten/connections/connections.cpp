@@ -46,6 +46,7 @@ class ModelConnections final : public Connections {
     Diagnostics& diagnostics = typer_.diagnostics;
     diagnostics.stop_if_failed();
     expandables_.elaborate(links_);
+    // All variables are made now, in the order of declaration, so that no connection brings a later one forward.
     for_each_leaf(model, [&](Instance& leaf) { diagnostics.attempt([&] { typer_.components.first_variable(leaf); }); });
     diagnostics.stop_if_failed();
     Sets& sets = sets_.emplace(typer_, graph_);

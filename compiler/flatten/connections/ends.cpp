@@ -77,6 +77,14 @@ Found find_part(const Context& cx, const syntax::Reference& name, std::size_t nu
   return found;
 }
 
+End entered(End end, const Found& found, std::size_t part) {
+  end.connector = found.component;
+  end.outside |= found.component->type().is_connector() && (part == 0 || found.outer);
+  end.is_protected |= found.component->is_protected();
+  end.is_outer |= found.outer != nullptr;
+  return end;
+}
+
 /// Replaces each scalar with those that the next part of the name selects in it.
 void follow_part(const Context& cx, const syntax::Reference& name, Ends& ends) {
   const std::size_t number = ends.parts++;
@@ -87,20 +95,22 @@ void follow_part(const Context& cx, const syntax::Reference& name, Ends& ends) {
   for (const End& around : ends.scalars) {
     const Found found = number == 0 || around.connector ? find_part(cx, name, number, around.connector) : Found{};
     if (!found || !found.component->is_present()) {
-      shape ? next.resize(next.size() + shape->positions.size()) : void(++removed_first);
+      if (shape) next.resize(next.size() + shape->positions.size());
+      if (!shape) ++removed_first;
       continue;
     }
     Instance& component = *found.component;
+    if (ends.scalars.size() == 1 && component.rank() == 0 && part.subscripts.empty()) {
+      ends.scalars.front() = entered(around, found, number);
+      return;
+    }
     Selection selection = select_elements(cx, component, part);
     if (!shape) next.resize(removed_first * selection.positions.size());
     if (shape && shape->dims != selection.dims) {
       throw Error(Code::Dimension, part.place, "the size of '{}' differs between the elements of '{}'", part.name.str(),
                   name.parts[number - 1].name.str());
     }
-    End end = around;
-    end.outside |= component.type().is_connector() && (number == 0 || found.outer);
-    end.is_protected |= component.is_protected();
-    end.is_outer |= found.outer != nullptr;
+    End end = entered(around, found, number);
     for (const std::int64_t position : selection.positions) {
       const bool whole = component.is_leaf() || component.rank() == 0;
       end.connector = whole ? &component : &component.elements()[static_cast<std::size_t>(position)];
