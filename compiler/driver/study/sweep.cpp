@@ -13,7 +13,7 @@
 #include <tuple>
 #include <utility>
 
-#include "compiler/driver/deep_stack.h"
+#include "compiler/support/deep_stack.h"
 #include "runtime/failure.h"
 #include "runtime/results/columns.h"
 
