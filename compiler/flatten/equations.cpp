@@ -68,12 +68,15 @@ void equate(const Context& cx, Value left, Value right, Block& block) {
     for (std::size_t i = 0; i < left->count; ++i) equate(cx, left->operand(i), right->operand(i), block);
     return;
   }
-  for (std::size_t i = 0; i < left->type->fields.size(); ++i) {
-    const Value a = cx.build.field(left, i);
-    const Value b = cx.build.field(right, typing::field_number(right->type, left->type->fields[i].name));
+  for (const ir::Field& field : left->type->fields) {
+    const Value a = cx.build.field(left, typing::field_number(left->type, field.name));
+    const Value b = cx.build.field(right, typing::field_number(right->type, field.name));
     // A record's parameters and constants have their values already.
-    if (!cx.initial && a->variability <= ir::Variability::Parameter && b->variability <= ir::Variability::Parameter)
-      continue;
+    const auto most = cx.initial ? ir::Variability::Constant : ir::Variability::Parameter;
+    const auto is_given = [&](Value record, Value part) {
+      return part->variability <= most && cx.typer.types.is_fixed_field(record->type, field.name);
+    };
+    if (is_given(left, a) || (is_given(right, b) && left->op != ir::Op::Record)) continue;
     equate(cx, a, b, block);
   }
 }

@@ -1,7 +1,10 @@
 #include "compiler/typing/assignments.h"
 
+#include <unordered_set>
+
 #include <algorithm>
 
+#include "compiler/ir/expand.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/calls.h"
 #include "compiler/typing/conversion.h"
@@ -40,8 +43,16 @@ void check_function_target(const Context& cx, const syntax::Reference& name, Val
   }
 }
 
+/// In a model, the parameters and constants in a record variable keep their values.
+Value assigned_part(const Context& cx, Value target) {
+  if (cx.function || target->type->kind != ir::TypeKind::Record || target->variability <= ir::Variability::Parameter)
+    return target;
+  return convert(cx, target, cx.typer.types.varying_part(target->type->element));
+}
+
 void check_model_target(const Context& cx, const syntax::Reference& name, Value target) {
-  if (target->variability == ir::Variability::Constant && element_count(target->type) != 0)
+  const Value whole = target->op == Op::Index ? target->operand(0) : target;
+  if (target->variability == ir::Variability::Constant && element_count(whole->type) != 0)
     throw unassignable(name, "a constant");
   Components& components = cx.typer.components;
   for_each_target_variable(target, [&](Value variable) {
@@ -64,7 +75,7 @@ Value type_target(const Context& cx, const syntax::Expr& written) {
   if (cx.function) {
     check_function_target(cx, *name, target);
   } else {
-    check_model_target(cx, *name, target);
+    check_model_target(cx, *name, assigned_part(cx, target));
   }
   return target;
 }
@@ -79,6 +90,12 @@ Value checked_value(const Context& cx, const syntax::Expr& written, Value target
 }
 
 void assign(const Context& cx, Value target, Value value, ir::Statements& statements);
+
+bool reads_any_of(Value value, Value target) {
+  std::unordered_set<Value> assigned;
+  for_each_target_variable(target, [&](Value variable) { assigned.insert(variable); });
+  return ir::any_node(value, [&](Value node) { return assigned.contains(node); });
+}
 
 /// One loop for each iterator of a Generate of targets, from number `dimension` on.
 void assign_elements(const Context& cx, Value targets, Value values, std::size_t dimension,
@@ -98,13 +115,17 @@ void assign_elements(const Context& cx, Value targets, Value values, std::size_t
 
 void assign(const Context& cx, Value target, Value value, ir::Statements& statements) {
   if (target->op == Op::Array && element_count(target->type) == 0) return;
-  if (cx.function && target->op == Op::Let) {
+  if (const Value part = assigned_part(cx, target); part != target) {
+    assign(cx, part, convert(cx, value, part->type->element), statements);
+  } else if (cx.function && target->op == Op::Let) {
     cx.function->add_temporary(cx.build, target->operand(0));
     assign(cx, target->operand(0), target->operand(1), statements);
     assign(cx, target->operand(2), value, statements);
   } else if (cx.function && target->op == Op::Generate) {
     // The value may read the elements that are about to change.
     assign_elements(cx, target, store(cx, value, statements), 0, statements);
+  } else if (target->op == Op::Generate && !reads_any_of(value, target)) {
+    assign_elements(cx, target, value, 0, statements);
   } else {
     statements.push_back({StatementKind::Assign, cx.place(), {target}, {value}});
   }
@@ -124,6 +145,10 @@ void type_multiple_assignment(const Context& cx, syntax::Exprs written, const sy
     if (!written[i]) continue;
     const Value target = statement.targets[i] = type_target(cx, *written[i]);
     tolerate_continuous(cx, [&] { checked_value(cx, *written[i], target, outputs[i]); });
+    if (assigned_part(cx, target) != target) {
+      throw Error(Code::Unsupported, written[i]->place,
+                  "a record with parameters or constants in a list of assigned variables");
+    }
     const bool direct = target->type->element == outputs[i]->type->element && target->op != Op::Let &&
                         target->op != Op::Generate && target->op != Op::Array;
     if (!cx.function || direct) continue;

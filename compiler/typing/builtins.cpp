@@ -73,8 +73,11 @@ Value type_no_event(const Context& cx, const syntax::Call& call) {
 
 Value type_smooth(const Context& cx, const syntax::Call& call) {
   const BuiltinCall arguments(cx, call, {"p", "expr"});
-  require_parameter(cx, arguments.scalar(0, TypeKind::Integer), "the order of 'smooth'");
-  const Value value = arguments.value(1);
+  const Value order = arguments.scalar(0, TypeKind::Integer);
+  require_parameter(cx, order, "the order of 'smooth'");
+  // The solver can step over a change of branch that has no kink.
+  const bool no_kink = order->is_literal() && order->integer > 0;
+  const Value value = type_expression(no_kink ? cx.without_events() : cx, *arguments.written(1));
   if (value->type->kind == TypeKind::Record) return value;
   if (!is_numeric(value->type)) throw arguments.misfit(1, value, "Real");
   return convert(cx, value, cx.build.type(TypeKind::Real));

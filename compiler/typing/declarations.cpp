@@ -164,6 +164,14 @@ Defaults::Defaults(const Context& cx, Instance& owner, Missing missing, Values i
       indices_(std::move(indices)),
       use_(cx.place()) {
   cx_.frame = this;
+  constexpr int kMostNested = 200;
+  int depth = 0;
+  for (const Frame* frame = outer; frame; frame = frame->outer) ++depth;
+  if (depth > kMostNested) {
+    throw Error(Code::Limit, use_,
+                "the defaults of '{}' need other defaults, past the limit of {} levels; do they need themselves?",
+                owner.type().name().str(), kMostNested);
+  }
 }
 
 Value Defaults::value(Instance& component) {

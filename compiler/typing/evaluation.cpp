@@ -14,7 +14,7 @@ using ir::Op;
 class Evaluation::Depth {
  public:
   Depth(int& depth, Place place) : depth_(depth) {
-    constexpr int kMost = 2000;
+    constexpr int kMost = 20000;
     if (depth >= kMost) {
       throw Error(Code::Limit, place, "a value needed at compile time depends on a chain of over {} parameters", kMost);
     }

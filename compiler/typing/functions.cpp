@@ -59,6 +59,29 @@ void define_partial_derivative(Typer& typer, Callee& callee, Class& written_in) 
   }
 }
 
+bool assigns(const ir::Statements& body, const ir::Local* local) {
+  const auto is_it = [&](Value target) {
+    while (target && (target->op == ir::Op::Index || target->op == ir::Op::Field)) target = target->operand(0);
+    return target && (target->op != ir::Op::Local || target->local == local);
+  };
+  return std::any_of(body.begin(), body.end(), [&](const ir::Statement& statement) {
+    return std::any_of(statement.targets.begin(), statement.targets.end(), is_it) ||
+           std::any_of(statement.branches.begin(), statement.branches.end(),
+                       [&](const auto& branch) { return assigns(branch.body, local); });
+  });
+}
+
+/// Specification 12.4.4 makes it an error only when such an output is returned, which a call need not do.
+void warn_of_unassigned_result(Typer& typer, const Callee& callee) {
+  if (callee.outputs.empty()) return;
+  const ir::FunctionVariable& result = callee.outputs[0];
+  const auto only_asserts = [](const ir::Statement& statement) { return statement.kind == ir::StatementKind::Assert; };
+  if (result.binding || !result.local->type->is_simple() || assigns(callee.body, result.local)) return;
+  if (!callee.body.empty() && std::all_of(callee.body.begin(), callee.body.end(), only_asserts)) return;
+  typer.diagnostics.warning(Error(Code::MissingValue, result.local->place, "'{}' never assigns its output '{}'",
+                                  callee.name.str(), result.local->name.str()));
+}
+
 /// Does work on a function, remembering a failure so that a half-made function is never used.
 void guarded(Callee& callee, FunctionRef<void()> work) {
   try {
@@ -110,13 +133,15 @@ Callee& Functions::signature(Class& type) {
     callee.impure = callee.purity == syntax::Purity::Impure;
     FunctionVariables(typer_, callee).declare_all();
   });
-  return callee;
+  callee.stage = Callee::Stage::Declared;
+  return callee.called_early ? definition(type, callee.place) : callee;
 }
 
 Callee& Functions::definition(Class& type, Place use) {
   if (type.is_partial())
     throw Error(Code::Partial, use, "the function '{}' is partial, so it cannot be called", type.full_name());
   Callee& callee = signature(type);
+  if (callee.stage == Callee::Stage::Declaring) callee.called_early = true;
   if (callee.stage != Callee::Stage::Declared) return callee;
   callee.stage = Callee::Stage::Defining;
   guarded(callee, [&] { define(callee, use); });
@@ -138,6 +163,7 @@ void Functions::define(Callee& callee, Place use) {
     Context cx = variables.context(*found.written_in);
     cx.events = callee.generate_events;
     callee.body = type_statements(cx, found.algorithm->clauses);
+    warn_of_unassigned_result(typer_, callee);
   } else if (found.external) {
     type_external_clause(variables.context(*found.written_in), *found.external);
   } else {

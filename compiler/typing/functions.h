@@ -10,7 +10,7 @@ namespace sheave::typing {
 
 /// Every function that typing makes, with what its calls need to know.
 struct Callee : ir::Function {
-  enum class Stage : std::uint8_t { Declared, Defining, Defined };
+  enum class Stage : std::uint8_t { Declaring, Declared, Defining, Defined };
 
   instance::Class* type = nullptr;  ///< Null for one that the compiler wrote.
   instance::Instance* root = nullptr;
@@ -19,7 +19,8 @@ struct Callee : ir::Function {
   const syntax::External* builtin = nullptr;                    ///< An `external "builtin"` clause,
   instance::Scope builtin_scope;                                ///< and where it is read.
   syntax::Purity purity = syntax::Purity::Unstated;
-  Stage stage = Stage::Declared;
+  Stage stage = Stage::Declaring;
+  bool called_early = false;     ///< While its variables were being declared.
   std::optional<Error> failure;  ///< Thrown again at each later use.
 
   /// The position of an input, or the number of inputs if there is none of that name.

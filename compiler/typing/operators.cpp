@@ -114,9 +114,12 @@ Value matrix_power(const Context& cx, Value base, Value exponent) {
   if (count->is_literal() && count->integer < 0) throw refusal();
   return bind(cx, base, [&](Value matrix) {
     const Value size = same_size(cx, size_of(cx, matrix, 0), size_of(cx, matrix, 1), refusal);
-    if (count->is_literal() && count->integer > 0) return repeated_product(cx, matrix, count->integer);
+    // Written out, each further squaring would double the size of every element.
+    constexpr int kMostWrittenOut = 4;
+    if (count->is_literal() && count->integer > 0 && (cx.function || count->integer <= kMostWrittenOut))
+      return repeated_product(cx, matrix, count->integer);
     const Value unit = convert(cx, identity(cx, size), base->type->element);
-    if (count->is_literal()) return unit;
+    if (count->equals(0)) return unit;
     return accumulate(
         cx, "matrix power", unit, matrix, count,
         [](const Context& inside, Value total, Value factor, Value) { return product(inside, total, factor); });

@@ -134,6 +134,7 @@ void type_for(const Context& cx, const syntax::ForClause& clause, std::size_t le
     if (!depends_on_parameters(error) || !is_empty_range(loop.operands)) throw;
     return;
   }
+  if (is_empty_range(loop.operands) && !cx.function) return;
   if (range && !range->closed) require_steady_range(index, range, loop.branches[0].body);
   statements.push_back(std::move(loop));
 }

@@ -93,6 +93,22 @@ instance::Class* Types::operators(const ir::Type* type) const {
   return type->kind == TypeKind::Record ? record_classes_.at(type->element)->operator_record() : nullptr;
 }
 
+bool Types::is_fixed_field(const ir::Type* record, Symbol name) const {
+  const instance::Instance* declared = record_classes_.at(record)->instance().component(name);
+  return declared && declared->variability() >= syntax::Variability::Parameter;
+}
+
+const ir::Type* Types::varying_part(const ir::Type* type) {
+  if (type->kind != TypeKind::Record) return type;
+
+  std::vector<ir::Field> fields;
+  for (const ir::Field& field : type->fields) {
+    if (is_fixed_field(type, field.name)) continue;
+    fields.push_back({field.name, typer_.build.array_type(varying_part(field.type->element), field.type->dims)});
+  }
+  return record(*record_classes_.at(type), std::move(fields));
+}
+
 Fit Types::fit(const ir::Type* from, const ir::Type* to) const {
   if (from == to) return Fit::Yes;
   Fit result = Fit::Yes;

@@ -22,6 +22,11 @@ class Types {
   /// The operator record that holds the operators of this type's elements, or null.
   instance::Class* operators(const ir::Type* type) const;
 
+  /// Whether a scalar record's class declares the field as a parameter or a constant.
+  bool is_fixed_field(const ir::Type* record, Symbol name) const;
+  /// A scalar type without such fields.
+  const ir::Type* varying_part(const ir::Type* type);
+
   /// An unknown size fits any.
   Fit fit(const ir::Type* from, const ir::Type* to) const;
   /// The scalar type that the elements of both convert to, or null. A record's fields may differ in size.

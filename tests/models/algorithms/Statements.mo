@@ -102,4 +102,18 @@ package Statements "Algorithm sections of models (specification 11)"
       end when;
     end for;
   end WhenInALoop;
+
+  model GrowingSlices
+    Real x[3];
+    Real none[0];
+    // expect: value x[1] at 1 = 1 +- 1e-9
+    // expect: value x[3] at 1 = 3 +- 1e-9
+  algorithm
+    for i in 3:-1:1 loop
+      x[1:i] := fill(i*time, i);
+    end for;
+    for i in 1:size(none, 1) loop
+      none[i] := 1;
+    end for;
+  end GrowingSlices;
 end Statements;

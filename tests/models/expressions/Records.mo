@@ -121,4 +121,25 @@ package Records "Records, their constructors and overloaded operators (specifica
     // expect: status 1
     // expect: says needs a value for 'x'
   end MissingField;
+
+  model ConstantFields "They take no part in an equation or an assignment"
+    record Reading
+      Real value;
+      constant Integer channel = 4;
+    end Reading;
+    function read
+      input Real x;
+      output Reading reading;
+    algorithm
+      reading.value := x*reading.channel;
+    end read;
+    Reading equated;
+    Reading assigned;
+    // expect: value equated.value at 1 = 4 +- 1e-9
+    // expect: value assigned.value at 1 = 8 +- 1e-9
+  equation
+    equated = read(time);
+  algorithm
+    assigned := read(2*time);
+  end ConstantFields;
 end Records;

@@ -194,4 +194,37 @@ package Functions "Calls and function bodies (specification 12)"
     // expect: status 1
     // expect: says is impure
   end ImpureBetweenEvents;
+
+  model RecursionInABinding
+    function factorial
+      input Integer n;
+      output Integer y = if n > 0 then n*factorial(n - 1) else 1;
+    end factorial;
+    constant Integer c = factorial(4);
+    Real y = c + factorial(integer(3.5*time));
+    // expect: value y at 1 = 30 +- 0
+  end RecursionInABinding;
+
+  model DefaultCallsItself
+    function f
+      input Real x = f();
+      output Real y = x;
+    end f;
+    Real y = f();
+    // expect: status 1
+    // expect: code limit
+  end DefaultCallsItself;
+
+  model OutputNeverAssigned
+    function forgetful
+      input Real x;
+      output Real y;  // expect: here
+    protected
+      Real z;
+    algorithm
+      z := 2*x;
+    end forgetful;
+    Real y = forgetful(time);
+    // expect: says never assigns its output 'y'
+  end OutputNeverAssigned;
 end Functions;
