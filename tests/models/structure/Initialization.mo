@@ -1,0 +1,83 @@
+package Initialization "The initial system (specification 8.6)"
+  model SteadyState
+    Real x(start = 7), y(start = 1);
+  initial equation
+    der(x) = 0;
+    der(y) = 0;
+  equation
+    der(x) = 4 - y^2;
+    der(y) = x - 3*y;
+    // expect: value x at 0 = 6 +- 1e-8
+    // expect: silent
+  end SteadyState;
+
+  model FreeParameter "Found backwards through a parameter that depends on it"
+    parameter Real a(fixed = false), b = 2*a + 1;
+    Real x(start = b, fixed = true);
+  initial equation
+    der(x) = -5;
+  equation
+    der(x) = -x;
+    // expect: value a at 0 = 2 +- 1e-12
+  end FreeParameter;
+
+  model WhenVariableFromEquation
+    discrete Real held;
+    Real x(start = 3);
+  initial equation
+    held = 2*x;
+  equation
+    der(x) = 0;
+    when time > 0.5 then
+      held = pre(held) + 1;
+    end when;
+    // expect: value held at 1 = 7 +- 1e-12
+    // expect: code start-value
+    // expect: says 'x'
+    // expect: never says 'held'
+  end WhenVariableFromEquation;
+
+  model RedundantButConsistent
+    Real a(start = 2, fixed = true), b(start = 1, fixed = true);
+  equation
+    der(a) + der(b) = 3;
+    a = 2*b;
+    // expect: value a at 1 = 4 +- 1e-6
+  end RedundantButConsistent;
+
+  model Conflict
+    Real a(start = 2, fixed = true);
+    Real b(start = 5, fixed = true); // expect: here
+  equation
+    der(a) + der(b) = 3;
+    a = 2*b;
+    // expect: status 1
+    // expect: code initial-conflict
+    // expect: says 'a'
+    // expect: says 'b'
+  end Conflict;
+
+  model ConflictOfAliases
+    Real a(start = 2, fixed = true), b(start = 2, fixed = true);
+  equation
+    der(a) = 1;
+    a = -b;
+    // expect: status 1
+    // expect: code initial-conflict
+  end ConflictOfAliases;
+
+  model GuessPicksRoot "The guess is on the variable that the loop must iterate on"
+    Real x, y(start = -3);
+  equation
+    x = y + 1;
+    x + y^2 = 7;
+    // expect: value y at 0 = -3 +- 1e-9
+  end GuessPicksRoot;
+
+  model CircularParameters
+    parameter Real a = b + 1; // expect: here
+    parameter Real b = 2*a;
+    // expect: status 1
+    // expect: code cycle
+  end CircularParameters;
+end Initialization;

@@ -1,0 +1,64 @@
+package Singularities "What is said of equations that have no unique solution"
+  model Forgotten
+    Real level(start = 1, fixed = true), volume;
+    Real drain; // expect: here
+  equation
+    volume = 2*level;
+    der(volume) = -drain;
+    // expect: status 1
+    // expect: code too-few-equations
+    // expect: says 'drain'
+  end Forgotten;
+
+  model Twice
+    Real x, y;
+  equation
+    x = 2*time;
+    y = 3*x;
+    y = 3*x; // expect: here
+    // expect: status 1
+    // expect: code too-many-equations
+  end Twice;
+
+  model RightCountWrongEquations
+    Real speed, torque;
+  equation
+    speed = 1;
+    speed = 2*time;
+    // expect: status 1
+    // expect: code unsolvable
+    // expect: says 'torque'
+    // expect: says 'speed'
+  end RightCountWrongEquations;
+
+  model CircleOfAliases
+    Real a, b;
+  equation
+    a = b;
+    b = a;
+    // expect: status 1
+    // expect: code unsolvable
+    // expect: says 'a'
+  end CircleOfAliases;
+
+  model ZeroFactor
+    parameter Real k = 0;
+    Real x;
+  equation
+    k*x = time;
+    // expect: status 1
+    // expect: says 'x'
+    // expect: says 'k'
+  end ZeroFactor;
+
+  model SameConstraintTwice
+    Real x, y, f, g;
+  equation
+    der(x) = f + 2*g;
+    der(y) = 1 - 2*f - g;
+    x = 2*y;
+    2*x = 4*y;
+    // expect: status 1
+    // expect: code unsolvable
+  end SameConstraintTwice;
+end Singularities;

@@ -1,0 +1,1 @@
+sheave_test(structure sheave_structure)
