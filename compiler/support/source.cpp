@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/support/diagnostics.h"
+#include "runtime/messages/excerpt.h"
 #include "runtime/messages/text_file.h"
 
 namespace sheave {
@@ -50,10 +51,10 @@ Location Sources::locate(Place place) const {
   const auto next = std::upper_bound(starts.begin(), starts.end(), offset);
   const std::size_t begin = *std::prev(next);
   const std::size_t end = next == starts.end() ? text.size() : *next - 1;
-  const auto characters =
-      std::count_if(text.begin() + begin, text.begin() + offset, [](char byte) { return (byte & 0xC0) != 0x80; });
-  return {file->path, static_cast<std::uint32_t>(next - starts.begin()), static_cast<std::uint32_t>(characters + 1),
-          std::string(text.substr(begin, end - begin))};
+  const std::string_view line = text.substr(begin, end - begin);
+  std::uint32_t column = 1;
+  for (const char byte : line.substr(0, offset - begin)) column += starts_character(byte) ? 1 : 0;
+  return {file->path, static_cast<std::uint32_t>(next - starts.begin()), column, excerpt(line, offset - begin)};
 }
 
 }  // namespace sheave

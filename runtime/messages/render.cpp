@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/messages/excerpt.h"
 #include "runtime/messages/message.h"
 
 namespace sheave {
@@ -14,8 +15,6 @@ struct Look {
 constexpr std::array<Look, 3> kSeverities = {{{"note", "1;36"}, {"warning", "1;35"}, {"error", "1;31"}}};
 
 const Look& look_of(Severity severity) { return kSeverities[static_cast<std::size_t>(severity)]; }
-
-bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 /// A model's text must not reach a terminal as control sequences.
 std::string printable(std::string text) {
@@ -35,7 +34,7 @@ class TextWriter {
     }
     paint(look_of(severity).colour, std::string(look_of(severity).name) + ": ");
     out_ += printable(text) + '\n';
-    if (!location.source_line.empty()) excerpt(location);
+    if (!location.source_line.empty()) quote(location);
   }
 
   std::string take() { return std::move(out_); }
@@ -45,25 +44,13 @@ class TextWriter {
     out_ += colour_ ? "\x1B[" + std::string(colour) + 'm' + text + "\x1B[0m" : text;
   }
 
-  /// The source line, cut to a window round the column if it is long, and a caret.
-  void excerpt(const Location& location) {
-    constexpr std::uint32_t kWidth = 160;
-    constexpr std::uint32_t kAfter = 40;
-    const std::uint32_t first = location.column + kAfter > kWidth ? location.column + kAfter - kWidth : 1;
-    std::string line = first > 1 ? "..." : "";
-    std::string indent(line.size(), ' ');
-    std::uint32_t column = 0;
+  void quote(const Location& location) {
+    std::string indent;
     for (const char byte : location.source_line) {
-      if (!is_continuation(byte)) ++column;
-      if (column < first) continue;
-      if (column >= first + kWidth) {
-        line += "...";
-        break;
-      }
-      line += byte;
-      if (column < location.column && !is_continuation(byte)) indent += byte == '\t' ? '\t' : ' ';
+      if (indent.size() + 1 >= column_in_excerpt(location.column)) break;
+      if (starts_character(byte)) indent += byte == '\t' ? '\t' : ' ';
     }
-    out_ += "  " + printable(line) + "\n  " + indent;
+    out_ += "  " + printable(location.source_line) + "\n  " + indent;
     paint("1;32", "^");
     out_ += '\n';
   }
@@ -96,7 +83,7 @@ std::size_t character_length(std::string_view text) {
   if (lead < 0x80) return 1;
   if (lead < 0xC2 || lead > 0xF4) return 0;
   const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  return length <= text.size() && std::all_of(text.begin() + 1, text.begin() + length, is_continuation) ? length : 0;
+  return length <= text.size() && std::none_of(text.begin() + 1, text.begin() + length, starts_character) ? length : 0;
 }
 
 }  // namespace

@@ -27,12 +27,12 @@ REFUSED = {
     "inheritance": (
         model("A1000 a;", ladder("model A0 end A0;", "model A{new} extends A{old}; end A{new};", 1000)), "500"),
     "an array": (model("Real x[1000000000000];"), "20000000"),
-    "arrays in arrays": (model("A a[100000];", "model A Real x[100000]; end A;"), "at most"),
+    "arrays in arrays": (model("A a[100000];", "model A Real x[100000]; end A;"), "20000000"),
     "an array's value": (model("parameter Real x = sum(fill(1, 1000000000000));"), "20000000"),
     "loops": (model("equation for i in 1:100000, j in 1:100000 loop end for;"), "20000000"),
     "a chain of parameters": (
-        model(ladder("parameter Integer p0 = 1;", "parameter Integer p{new} = p{old};", 5000) + "Real x[p5000];"),
-        "2000"),
+        model(ladder("parameter Integer p0 = 1;", "parameter Integer p{new} = p{old};", 30_000) + "Real x[p30000];"),
+        "20000"),
     "recursion while compiling": (model("Real x[f(1)];", function("y := f(x + 1);")), "limit"),
     "recursion while running": (model("Real x = f(time);", function("y := f(x + 1) + 1;")), "limit"),
     "a loop while compiling": (model("Real x[f(1)];", function("while true loop y := 1; end while;")), "120 million"),

@@ -69,7 +69,7 @@ def mutants_of(text: str, choose: random.Random) -> Iterator[Mutant]:
         if words:
             word = choose.choice(words)
             at = start + choose.randrange(word.start(), word.end())
-            yield mutant("misspell a name", text[start:at] + "q" + text[at + 1:end])
+            yield mutant("misspell a name", text[start:at] + ("k" if text[at] == "q" else "q") + text[at + 1:end])
         if item.startswith("connect("):
             yield mutant("drop a connection", "\n" * item.count("\n"))
         elif among_equations and not item.startswith("assert("):

@@ -127,3 +127,11 @@ def test_colour_is_for_terminals(folder, no_color, coloured):
     subprocess.run([SHEAVE, "check", "Absent.mo"], cwd=folder.path, stderr=terminal,
                    env=os.environ | {"TERM": "xterm", "NO_COLOR": no_color})
     assert (b"\x1b[" in os.read(reader, 1000)) == coloured
+
+
+@pytest.mark.parametrize("before, after", [(0, 0), (110, 500), (111, 5), (5000, 5000)])
+def test_the_caret_points_into_a_line_of_any_length(folder, before, after):
+    folder.write("M.mo", f'model M "{"é" * before}"?{"é" * after}')
+    heading, line, caret = folder.sheave("check", "M.mo", status=1).err.splitlines()
+    assert heading.startswith(f"M.mo:1:{before + 11}: error: ")
+    assert line[caret.index("^")] == "?" and len(line) < 200
