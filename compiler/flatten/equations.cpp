@@ -237,8 +237,10 @@ std::int64_t flatten_section(const Context& cx, const syntax::Section& section) 
     return count;
   }
   Block block;
-  for (const syntax::Clause* clause : section.clauses)
+  for (const syntax::Clause* clause : section.clauses) {
+    if (cx.scope.instance->type().repeats(*clause)) continue;
     cx.typer.diagnostics.attempt([&] { flatten_clause(cx, *clause, block); });
+  }
   flat.equations.insert(flat.equations.end(), block.equations.begin(), block.equations.end());
   for (ir::Statement& action : block.actions) {
     if (action.kind == ir::StatementKind::When)

@@ -9,6 +9,37 @@ namespace sheave::instance {
 
 using syntax::ClassKind;
 
+namespace {
+
+std::vector<const syntax::Clause*> repeated_equations(Class& type) {
+  std::vector<const syntax::Clause*> repeated;
+  const auto has_sections = [](const Class* ancestor) { return !ancestor->definition().body().sections.empty(); };
+  if (std::ranges::count_if(type.ancestry(), has_sections) < 2) return repeated;
+  std::unordered_map<std::string, std::pair<const Class*, const syntax::Clause*>> known;
+  for (const Class* ancestor : type.ancestry()) {
+    for (const syntax::Section& section : ancestor->definition().body().sections) {
+      for (const syntax::Clause* clause : section.clauses) {
+        const auto* equality = clause->get_if<syntax::Equality>();
+        if (equality == nullptr || section.initial) continue;
+        auto& [writer, earlier] = known[syntax::to_string(*equality->left) + '=' + syntax::to_string(*equality->right)];
+        if (writer != nullptr && writer != ancestor) {
+          repeated.push_back(earlier);
+          type.tree().context().diagnostics.warning(
+              Error(Code::Extends, clause->place, "'{}' inherits this equation too, and has it only once; remove one",
+                    type.name().str())
+                  .note(earlier->place, "the other is here"));
+        }
+        writer = ancestor;
+        earlier = clause;
+      }
+    }
+  }
+  std::ranges::sort(repeated);
+  return repeated;
+}
+
+}  // namespace
+
 Class::Class(Tree& tree, const syntax::Class& definition, Scope enclosing, std::span<const Layer> modifiers,
              Class* replaced)
     : tree_(tree),
@@ -50,6 +81,11 @@ bool Class::deselects(const syntax::Connect& connect, const Class& written_in) {
     return std::ranges::any_of(deselection.base->ancestry(), is_writer) &&
            instance::deselects(*deselection.argument, connect);
   });
+}
+
+bool Class::repeats(const syntax::Clause& equation) {
+  if (!layout().repeated) layout().repeated = repeated_equations(*this);
+  return std::ranges::binary_search(*layout().repeated, &equation);
 }
 
 Instance& Class::instance() {

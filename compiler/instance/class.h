@@ -70,6 +70,8 @@ class Class {
   std::span<Class* const> ancestry();
   /// Whether a `break` removes this connect-equation of the base class `written_in` (specification 7.4).
   bool deselects(const syntax::Connect& connect, const Class& written_in);
+  /// Whether an equation of a base class is dropped because a derived class says the same (specification 7.1).
+  bool repeats(const syntax::Clause& equation);
 
   /// The class instantiated on its own: a package's constants, a function's variables, a record's fields and their
   /// defaults. It is the identity of a function or a record, and the same for all names of one original().

@@ -63,6 +63,7 @@ struct Layout {
   std::vector<Class*> ancestry;
   std::vector<const syntax::Import*> imports;
   std::vector<Deselection> deselections;
+  std::optional<std::vector<const syntax::Clause*>> repeated;  ///< See Class::repeats(). Sorted; found on first use.
   std::vector<ScopedExpr> dimensions;
   Class* original = nullptr;
   Class* enumeration = nullptr;

@@ -260,9 +260,12 @@ Value Components::attribute(Instance& leaf, Attribute which) {
   if (!written) return nullptr;
   const ir::Builder::At at(typer_.build, written.expr->place);
   const Context cx = typer_.context(written.scope);
-  const ir::Type* type = leaf_type(leaf, attribute_type(typer_, leaf, which), written.repeated);
   const auto subject = [&] { return fmt::format("the '{}' of '{}'", instance::spelling(which), leaf.path()); };
   const Value given = typed(leaf, written);
+  // Where the type is an array, `each` may be meant for the declaration's dimensions alone.
+  const std::size_t declared = leaf.declaration()->dimensions.size();
+  const bool spans_type = written.repeated > declared && declared > 0 && given->type->rank() + declared == leaf.rank();
+  const ir::Type* type = leaf_type(leaf, attribute_type(typer_, leaf, which), spans_type ? declared : written.repeated);
   if (given->type->rank() < type->rank()) {
     throw Error(Code::Dimension, cx.place(), "{} must be {}, but it is {}; write 'each' to give all elements one value",
                 subject(), ir::to_string(*type), type_name(given));

@@ -81,6 +81,27 @@ package Modifiers "Inheritance and modification"
     assert(x > 2.9 and x < 3.1, "one variable, one equation");
   end DiamondIsInheritedOnce;
 
+  model EquationThatIsInheritedToo
+    // expect: says inherits this equation too
+    // expect: value x at 1 = 2 +- 1e-12
+    model Base
+      Real x;
+    equation
+      x = 2*time;
+    end Base;
+    extends Base;
+  equation
+    x = 2 * time; // expect: here
+  end EquationThatIsInheritedToo;
+
+  model EachOverAnArrayOfVectors
+    // expect: value v[2,3] at 0 = 3 +- 0
+    type Vector = Real[3](each fixed = true);
+    Vector v[2](each start = {1, 2, 3});
+  equation
+    der(v) = zeros(2, 3);
+  end EachOverAnArrayOfVectors;
+
   model Deselection
     // expect: value sink.u at 0 = 2 +- 0
     // expect: value other.u at 0 = 2 +- 0
