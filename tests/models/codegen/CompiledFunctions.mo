@@ -221,7 +221,7 @@ package CompiledFunctions "Functions whose arguments vary, so that they run as m
 
   model DivisionByZeroInAFunction
     // expect: status 3
-    // expect: says division by zero
+    // expect: says division of 1 by zero
     function ratio
       input Real t;
       output Real y = 0;

@@ -1,0 +1,1 @@
+sheave_script_test(build -m unittest simulators)

@@ -1,0 +1,177 @@
+"""`sheave build`, and the simulators that it writes."""
+from __future__ import annotations
+
+import math
+import os
+import re
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import SHEAVE, Run, execute, read_columns
+
+TANKS = """
+model Tanks
+  type Mode = enumeration(drain, hold);
+  parameter Integer n = 2 "Number of tanks";
+  parameter Real tau(unit = "s") = 2 "Time constant";
+  parameter Real rate = 1/tau;
+  parameter Real level[n] = {i for i in 1:n};
+  parameter Mode mode = Mode.drain;
+  Real x[n](start = level, each fixed = true);
+equation
+  der(x) = -(if mode == Mode.drain then rate else 0)*x;
+  assert(x[1] < 100, "the first tank overflows");
+end Tanks;
+"""
+
+# The slowest mode of a rod with cold ends, which decays at a known rate.
+ROD = """
+model Rod
+  parameter Integer n = 99;
+  Real T[n](start = {sin(acos(-1)*i/(n + 1)) for i in 1:n}, each fixed = true);
+equation
+  for i in 1:n loop
+    der(T[i]) = 1000*((if i > 1 then T[i - 1] else 0) - 2*T[i] + (if i < n then T[i + 1] else 0));
+  end for;
+end Rod;
+"""
+
+EXTERNAL = """
+package External
+  function triple
+    input Real x;
+    output Real y;
+  external "C" annotation (Include = "#include \\"triple.c\\"");
+  end triple;
+  model Use
+    Real y = triple(time);
+  end Use;
+end External;
+"""
+
+TRIPLE = """
+#include "ModelicaUtilities.h"
+double triple(double x) {
+  if (x > 2) ModelicaFormatError("%s is too late", "that");
+  return 3 * x;
+}
+"""
+
+
+class InFolder(unittest.TestCase):
+    folder: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="a, é ")))
+        (cls.folder / "Tanks.mo").write_text(TANKS)
+
+    @classmethod
+    def build(cls, *arguments: str, **environment: str) -> Run:
+        return execute([SHEAVE, "build", *arguments], cls.folder, env={**os.environ, **environment})
+
+    def start(self, program: str, *arguments: str) -> Run:
+        return execute([self.folder / program, *arguments], self.folder, env={})
+
+    def result(self, program: str, *arguments: str) -> dict[str, list[float]]:
+        self.expect(self.start(program, "-o", "result.csv", *arguments), 0)
+        return read_columns(self.folder / "result.csv")
+
+    def expect(self, run: Run, status: int, *words: str) -> None:
+        self.assertEqual(run.status, status, run.err)
+        for word in words:
+            self.assertIn(word, run.err)
+
+    def assert_stands_alone(self, program: str) -> None:
+        needed = set(re.findall(r"\blib(\S+?)\.so\S* =>", execute(["ldd", program], self.folder).out))
+        self.assertEqual(needed, {"c", "m"})
+
+
+class Simulator(InFolder):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        run = cls.build("Tanks.mo", "-o", "tanks")
+        assert run.status == 0, run.err
+        (cls.folder / "Tanks.mo").unlink()
+
+    def assert_final(self, name: str, value: float, *arguments: str) -> None:
+        self.assertAlmostEqual(self.result("tanks", *arguments)[name][-1], value, delta=1e-4)
+
+    def test_needs_only_libc_and_libm(self) -> None:
+        self.assert_stands_alone("./tanks")
+
+    def test_runs_without_the_model(self) -> None:
+        self.assert_final("x[2]", 2 * math.exp(-0.5))
+
+    def test_takes_run_options(self) -> None:
+        columns = self.result("tanks", "--stop-time", "4", "--interval", "2", "--select", "x[1]")
+        self.assertEqual(list(columns), ["time", "x[1]"])
+        self.assertEqual(columns["time"], [0, 2, 4])
+
+    def test_dependent_parameters_follow(self) -> None:
+        self.assert_final("x[1]", math.exp(-2), "--set", "tau=0.5")
+
+    def test_a_dependent_parameter_can_be_set(self) -> None:
+        self.assert_final("x[1]", math.exp(-3), "--set", "tau=0.5", "--set", "rate=3")
+
+    def test_start_values_follow(self) -> None:
+        self.assert_final("x[2]", 7 * math.exp(-0.5), "--set", "level={5, 7}")
+
+    def test_an_enumeration_is_set_by_name(self) -> None:
+        self.assert_final("x[2]", 2, "--set", "mode=Tanks.Mode.hold")
+
+    def test_a_structural_parameter_is_refused_by_name(self) -> None:
+        self.expect(self.start("tanks", "--set", "n=3"), 2, "'n'", "structural")
+
+    def test_lists_its_parameters(self) -> None:
+        run = self.start("tanks", "--list-parameters")
+        self.expect(run, 0)
+        self.assertRegex(run.out, r"tau\b.*\b2\b.*\bs\b.*Time constant")
+        self.assertRegex(run.out, r"rate\b.*\b0\.5\b")
+
+    def test_a_failure_cites_the_source(self) -> None:
+        self.expect(self.start("tanks", "--set", "rate=-10"), 3, "Tanks.mo:12:", "the first tank overflows")
+
+
+class Building(InFolder):
+    def test_options_set_structure_and_defaults(self) -> None:
+        self.expect(self.build("Tanks.mo", "--set", "n=3", "--set", "tau=1", "--stop-time", "2"), 0)
+        self.assertAlmostEqual(self.result("Tanks")["x[3]"][-1], 3 * math.exp(-2), delta=1e-4)
+        self.assertAlmostEqual(self.result("Tanks", "--set", "tau=4")["x[3]"][-1], 3 * math.exp(-0.5), delta=1e-4)
+
+    def test_dense_leaves_out_klu_and_agrees(self) -> None:
+        (self.folder / "Rod.mo").write_text(ROD)
+        for solver in ["sparse", "dense"]:
+            self.expect(self.build("Rod.mo", "--linear-solver", solver, "-o", solver), 0)
+            self.assertAlmostEqual(self.result(solver)["T[50]"][-1], math.exp(-4000 * math.sin(math.pi / 200) ** 2),
+                                   delta=1e-4)
+            runtime = SHEAVE.parent.parent / f"lib/sheave/simulator-{solver}.o"
+            self.assertEqual("klu_factor" in execute(["nm", runtime], self.folder).out, solver == "sparse")
+        self.assertLess((self.folder / "dense").stat().st_size, (self.folder / "sparse").stat().st_size)
+
+    def test_external_code_goes_inside(self) -> None:
+        library = self.folder / "External"
+        (library / "Resources/Include").mkdir(parents=True)
+        (library / "package.mo").write_text(EXTERNAL)
+        (library / "Resources/Include/triple.c").write_text(TRIPLE)
+        self.expect(self.build("External", "External.Use", "-o", "external", XDG_CACHE_HOME=str(library / "cache")), 0)
+        shutil.rmtree(library)
+        self.assert_stands_alone("./external")
+        self.assertEqual(self.result("external")["y"][-1], 3)
+        self.expect(self.start("external", "--stop-time", "3"), 3, "that is too late")
+
+    def test_without_cc_the_message_says_what_to_install(self) -> None:
+        (self.folder / "old").write_text("kept")
+        self.expect(self.build("Tanks.mo", "-o", "old", PATH=str(self.folder / "nothing")), 2, "apt install gcc")
+        self.assertEqual((self.folder / "old").read_text(), "kept")
+        self.assertEqual(list(self.folder.glob(".*")), [])
+
+    def test_bad_outputs_are_refused(self) -> None:
+        self.expect(self.build("Tanks.mo", "-o", "Tanks.mo"), 2, "overwrite")
+        self.assertEqual((self.folder / "Tanks.mo").read_text(), TANKS)
+        self.expect(self.build("Tanks.mo", "-o", "missing/tanks"), 2, "cannot write 'missing/tanks'")
+        self.expect(self.build("Tanks.mo", "-o", "."), 2, "not a regular file")
+        self.expect(self.build("Tanks.mo", "--linear-solver", "banded"), 2, "'banded'")
