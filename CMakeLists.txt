@@ -4,6 +4,7 @@ project(Sheave VERSION 0.1.0 DESCRIPTION "A Modelica compiler and simulator, wit
 option(SHEAVE_WERROR "Treat compiler warnings as errors" OFF)
 option(SHEAVE_SANITIZE "Build with ASan, UBSan and libFuzzer's coverage; needs Clang" OFF)
 option(SHEAVE_TESTS "Build the tests" ON)
+option(SHEAVE_PYTHON_PACKAGE "Build the Python package" ON)
 
 include(cmake/Targets.cmake)
 find_package(fmt REQUIRED)
@@ -17,6 +18,12 @@ foreach(folder
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+# The system's own interpreter comes first, since it sees the system's Python packages.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
+if(SHEAVE_PYTHON_PACKAGE)
+  add_subdirectory(python)
+endif()
 
 include(cmake/Install.cmake)
 

@@ -25,10 +25,11 @@ endforeach()
 target_include_directories(sheave_klu SYSTEM PRIVATE ${SHEAVE_KLU_INCLUDE})
 target_link_libraries(sheave_klu PRIVATE ${SHEAVE_KLU_ARCHIVES})
 add_dependencies(sheave_core sheave_main sheave_no_klu)
+target_link_libraries(sheave_core INTERFACE sheave_klu)  # After it, for linkers that read each archive once.
 
 # The runtime as the compiler uses it.
 add_library(sheave_runtime INTERFACE)
-target_link_libraries(sheave_runtime INTERFACE sheave_core sheave_klu)
+target_link_libraries(sheave_runtime INTERFACE sheave_core)
 target_link_options(sheave_runtime INTERFACE "LINKER:--export-dynamic-symbol=Modelica*")
 
 include(link/Prelink.cmake)

@@ -1,12 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# The system's own interpreter comes first, since it sees the system's Python packages.
-find_program(SHEAVE_PYTHON python3 HINTS /usr/bin REQUIRED)
-
 # sheave_script_test(NAME ARGUMENT...): runs Python in the current folder, with SHEAVE naming the program.
 function(sheave_script_test name)
-  add_test(NAME ${name} COMMAND ${SHEAVE_PYTHON} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
     ENVIRONMENT "SHEAVE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sheave")
 endfunction()

@@ -38,7 +38,8 @@ std::vector<std::string> folders_of(const Context& cx, const syntax::External& c
   std::vector<std::string> folders;
   for (const std::string& address : strings_of(cx, clause, name)) folders.push_back(resolve_resource(cx, address));
   instance::Class* top = cx.scope.lexical;
-  while (top->enclosing().lexical) top = top->enclosing().lexical;
+  // The outermost scope is the unnamed one that holds all libraries.
+  while (top->enclosing().lexical && top->enclosing().lexical->enclosing().lexical) top = top->enclosing().lexical;
   if (const std::string root = cx.typer.library.folder_of(top->definition()); !root.empty())
     folders.push_back(fmt::format("{}/Resources/{}", root, usual));
   return folders;

@@ -46,7 +46,7 @@ const Series* find_series(const InputTable& table, const std::string& name, cons
 }
 
 Conversion conversion_for(const Series& series, const std::string& unit) {
-  if (series.unit.empty() || series.unit == "-" || unit.empty()) return {};
+  if (series.unit.empty() || unit.empty()) return {};
   if (const std::optional<Conversion> conversion = find_conversion(series.unit, unit)) return *conversion;
   throw Failure(Code::File, "the column " + in_quotes(series.name) + " is in " + in_quotes(series.unit) +
                                 ", which cannot be converted to the input's unit " + in_quotes(unit));

@@ -134,6 +134,7 @@ Table::Table(std::string file, std::string text) : file_(std::move(file)), text_
   const Record header = rows_[*found];
   rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(*found) + 1);
   take_header(header);
+  std::ranges::replace(units_, std::string("-"), std::string());
   if (rows_.empty()) throw error(header, "the table has no rows below its column names");
   for (Record& row : rows_) {
     if (row.cells.size() > names_.size()) {

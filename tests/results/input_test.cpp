@@ -39,6 +39,7 @@ TEST_F(Inputs, SpreadsheetsFilesReadLikeCleanOnes) {
            "fstand\n\ntime,u\n0,-1.5\n0.5,1201.5\n",
            "Title,\nBy,us\n\nt,u\n0,-1.5\n0.5,1201.5\n",
            "Clock,Drive\ntime,u\ns,[rad/s]\n0,-1.5\n0.5,1201.5\n",
+           "time,u\n-,-\n0,-1.5\n0.5,1201.5\n",
            "note,u,time [ms]\n\"two\nlines\",-1.5,0\n,1201.5,500\n",
            "```csv\ntime,u\n0,-1.5\n0.5,1201.5\n```\n",
        }) {

@@ -108,7 +108,7 @@ void Cases::add_file(const std::string& path, const runtime::Description& descri
   for (std::size_t column = 0; column < table.names().size(); ++column) {
     const std::string& unit = table.units()[column];
     std::optional<runtime::Conversion> conversion;
-    if (!unit.empty() && unit != "-") conversion = conversion_for(table.names()[column], unit, description);
+    if (!unit.empty()) conversion = conversion_for(table.names()[column], unit, description);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       rows[row].push_back(conversion ? runtime::exact_text((*conversion)(table.number(row, column)))
                                      : table.literal(row, column));

@@ -1,0 +1,195 @@
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <utility>
+
+#include "compiler/cli/command.h"
+#include "compiler/driver/simulator.h"
+#include "compiler/driver/study/sweep_table.h"
+#include "compiler/external/cache.h"
+#include "compiler/support/stopwatch.h"
+#include "runtime/results/input.h"
+#include "runtime/text.h"
+
+namespace sheave::cli {
+namespace {
+
+/// A line on a terminal, from the first second on. Messages pass through it, so that they start on a clean line.
+class Progress final : public MessageSink {
+ public:
+  Progress(const runtime::Host& host, std::size_t done, std::size_t total) : host_(host), first_(done), total_(total) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() override { erase(); }
+
+  void report(const Message& message) override {
+    erase();
+    host_.messages.report(message);
+  }
+
+  void update(std::size_t done, std::size_t failed) {
+    constexpr double kPeriod = 0.2;
+    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (!host_.progress || elapsed < next_) return;
+    next_ = elapsed + kPeriod;
+    const double left = elapsed * static_cast<double>(total_ - done) / static_cast<double>(done - first_);
+    std::fputs(fmt::format("\r{} of {} runs, {} failed, {:.0f} s left\x1B[K", done, total_, failed, left).c_str(),
+               stderr);
+    shown_ = true;
+  }
+
+ private:
+  void erase() {
+    if (shown_) std::fputs("\r\x1B[K", stderr);
+    shown_ = false;
+  }
+
+  const runtime::Host& host_;
+  std::size_t first_, total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double next_ = 1;
+  bool shown_ = false;
+};
+
+std::size_t threads_of(const Invocation& invocation) {
+  constexpr double kMost = 1024;
+  const std::string* text = invocation.value("threads");
+  if (text == nullptr) return 0;
+  const double count = runtime::parse_number(*text).value_or(0);
+  if (count >= 1 && count <= kMost && count == std::floor(count)) return static_cast<std::size_t>(count);
+  throw Error(Code::Usage, {}, "--threads takes a whole number from 1 to {}, not '{}'", kMost, *text);
+}
+
+/// Of the sources that were read, the inputs and the options.
+std::string digest_of(const driver::Compilation& compilation, const runtime::RunOptions& options) {
+  external::Digest digest;
+  digest.add(compilation.request().model).add(external::read_file(options.input));
+  for (const SourceFile& file : compilation.sources().files()) digest.add(file.text);
+  for (const auto& [name, value] : compilation.request().overrides) digest.add(name).add(value);
+  for (const auto& number : {options.start_time, options.stop_time, options.interval, options.tolerance}) {
+    digest.add(number ? runtime::exact_text(*number) : "");
+  }
+  return digest.hex();
+}
+
+/// One use of the command, from its options to the last row.
+class Study {
+ public:
+  explicit Study(Invocation& invocation)
+      : invocation_(invocation),
+        options_(invocation.run),
+        statistics_path_(std::exchange(options_.stats, {})),
+        threads_(threads_of(invocation)) {
+    if (const std::string* output = invocation.value("output")) path_ = *output;
+    if (!path_.empty() && path_ != "-" && !path_.ends_with(".csv")) {
+      throw Error(Code::Usage, {}, "a sweep's table is a file that ends in .csv, or -, not '{}'", path_);
+    }
+    if (path_ == "-" && invocation.has("resume")) throw Error(Code::Usage, {}, "--resume needs the table in a file");
+    if (!invocation.has("vary") && !invocation.has("cases")) {
+      throw Error(Code::Usage, {}, "say what to sweep, with --vary NAME=START:STEP:STOP or --cases FILE.csv");
+    }
+  }
+
+  void run(const driver::Simulator& simulator) {
+    const runtime::Description& description = simulator.description();
+    if (path_.empty()) path_ = description.name + ".csv";
+    read_cases(description);
+    check_outputs();
+    driver::SweepTable table(path_, cases_, driver::summary_names(description, options_.selection),
+                             digest_of(invocation_.compilation(), options_));
+    if (invocation_.has("resume")) table.resume();
+    fill(table, simulator);
+    table.close();
+    if (table.rows() < cases_.size()) {
+      throw Error(Code::Interrupted, {}, "interrupted after {} of {} runs; --resume goes on", table.rows(),
+                  cases_.size());
+    }
+    if (!statistics_path_.empty()) write_statistics(table);
+    if (path_ != "-")
+      print(fmt::format("{} runs, {} failed; the table is in {}\n", table.rows(), table.failures(), path_));
+  }
+
+ private:
+  void read_cases(const runtime::Description& description) {
+    if (const std::string* file = invocation_.value("cases")) cases_.add_file(*file, description);
+    if (!invocation_.has("vary")) return;
+    for (const std::string& variation : invocation_.values.at("vary")) cases_.add_variation(variation);
+  }
+
+  void check_outputs() const {
+    const std::string* cases = invocation_.value("cases");
+    for (const std::string& path : {path_, statistics_path_}) {
+      if (path.empty()) continue;
+      runtime::check_writable(path);
+      if (runtime::same_file(path, options_.input) || (cases != nullptr && runtime::same_file(path, *cases))) {
+        throw Error(Code::Usage, {}, "writing '{}' would overwrite a file that the sweep reads", path);
+      }
+    }
+  }
+
+  void fill(driver::SweepTable& table, const driver::Simulator& simulator) {
+    std::optional<runtime::InputTable> inputs;
+    if (!options_.input.empty()) inputs = runtime::InputTable::read(std::exchange(options_.input, {}));
+    const runtime::Host host = invocation_.host();
+    Progress progress(host, table.rows(), cases_.size());
+    const Stopwatch stopwatch(sweep_seconds_);
+    const driver::Sweep sweep{.description = simulator.description(),
+                              .routines = simulator.routines(),
+                              .options = options_,
+                              .cases = cases_,
+                              .messages = progress,
+                              .interrupt = *host.interrupt,
+                              .inputs = inputs ? &*inputs : nullptr,
+                              .first = table.rows(),
+                              .threads = threads_};
+    driver::run_sweep(sweep, [&](std::size_t /*index*/, const driver::Summary& summary) {
+      table.add(summary);
+      solve_seconds_ += summary.solve_seconds;
+      progress.update(table.rows(), table.failures());
+    });
+  }
+
+  void write_statistics(const driver::SweepTable& table) const {
+    const runtime::Statistics::Seconds& spent = invocation_.compilation().seconds();
+    const double compile = spent.parse + spent.flatten + spent.analyze + spent.codegen;
+    runtime::write_file(statistics_path_,
+                        fmt::format(R"({{"runs": {}, "failed": {}, "seconds": )"
+                                    R"({{"compile": {}, "sweep": {}, "solve": {}}}}})"
+                                    "\n",
+                                    table.rows(), table.failures(), compile, sweep_seconds_, solve_seconds_));
+  }
+
+  Invocation& invocation_;
+  runtime::RunOptions options_;
+  std::string path_, statistics_path_;
+  std::size_t threads_;
+  driver::Cases cases_;
+  double sweep_seconds_ = 0, solve_seconds_ = 0;
+};
+
+Status run(Invocation& invocation) {
+  Study study(invocation);
+  driver::Compilation& compilation = invocation.compilation();
+  std::optional<driver::Simulator> simulator;
+  const Status status =
+      compilation.attempt([&] { simulator.emplace(compilation, structure::Options{.tunable = true}); });
+  if (status == Status::Done) study.run(*simulator);
+  return status;
+}
+
+const Registration kSweep({
+    .name = "sweep",
+    .summary = "Compile once and run many parameter sets, into one table",
+    .examples = {"sheave sweep Drive.mo --vary belt.tension=100:50:400 --vary load.J=1,2,5 --select load.w",
+                 "sheave sweep Drive.mo --cases cases.csv -o table.csv --resume"},
+    .run_options = {"set", "start-time", "stop-time", "interval", "tolerance", "select", "input", "stats"},
+    .options = {{"vary", 0, "NAME=VALUES", true, "START:STEP:STOP or A,B,C; every combination is run"},
+                {"cases", 0, "FILE.csv", false, "A column for each parameter and a row for each run"},
+                {"output", 'o', "FILE.csv", false, "The table; - is standard output (default: MODEL.csv)"},
+                {"resume", 0, "", false, "Keep the table's rows, and run only the rest"},
+                {"threads", 0, "N", false, "How many runs at a time (default: one for each processor)"}},
+    .run = run,
+});
+
+}  // namespace
+}  // namespace sheave::cli

@@ -1,0 +1,68 @@
+#include "python/native/job.h"
+
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "compiler/support/deep_stack.h"
+#include "runtime/failure.h"
+
+namespace sheave::python {
+
+void Job::attempt(FunctionRef<void()> task) {
+  try {
+    on_deep_stack(task);
+    return;
+  } catch (const runtime::Failure& failure) {
+    report(failure.message());
+  } catch (const Error& error) {
+    report({.code = error.code, .text = error.text});
+  } catch (const std::exception& fault) {
+    report({.code = Code::Internal, .text = std::string("a fault in Sheave itself: ") + fault.what()});
+  }
+  status = status_of(messages.back().code);
+}
+
+runtime::Host Job::prepare() {
+  for (const auto& [name, value] : options) {
+    if (const auto refusal = runtime::apply_run_option(run_, name, value)) throw runtime::Failure(*refusal);
+  }
+  if (!run_.input.empty()) inputs_ = runtime::InputTable::read(std::exchange(run_.input, {}));
+  if (!input_series.empty()) inputs_.emplace(std::move(input_times), std::move(input_series));
+  return {.messages = *this, .interrupt = &interrupt, .results = &table, .inputs = inputs_ ? &*inputs_ : nullptr};
+}
+
+void Job::compile(driver::Request request) { std::tie(status, program) = Program::compile(std::move(request), *this); }
+
+void Job::simulate(const Program& model) {
+  const runtime::Host host = prepare();
+  const runtime::Outcome outcome = runtime::run(model.description(), model.routines(), run_, host);
+  status = outcome.status;
+  statistics = outcome.statistics;
+}
+
+void Job::linearize(const Program& model, std::optional<double> time) {
+  const runtime::Host host = prepare();
+  linear = driver::linearize(model.description(), model.routines(), run_, time, host);
+  status = linear.status;
+}
+
+void Job::sweep(const Program& model, const driver::Cases& cases, std::size_t threads) {
+  const runtime::Host host = prepare();
+  table.names = driver::summary_names(model.description(), run_.selection);
+  const driver::Sweep sweep{.description = model.description(),
+                            .routines = model.routines(),
+                            .options = run_,
+                            .cases = cases,
+                            .messages = *this,
+                            .interrupt = interrupt,
+                            .inputs = host.inputs,
+                            .threads = threads};
+  driver::run_sweep(sweep, [this](std::size_t index, const driver::Summary& summary) {
+    verdicts.emplace_back(static_cast<int>(summary.status), summary.error);
+    table.row(summary.values);
+    table.data.resize((index + 1) * table.names.size(), NAN);
+  });
+}
+
+}  // namespace sheave::python

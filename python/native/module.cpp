@@ -1,0 +1,160 @@
+// sheave._native; sheave/_native.pyi gives its types. Only here: pybind11.
+// Numbers pass through the buffer protocol, so that the module does not depend on NumPy's version.
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <chrono>
+#include <future>
+
+#include "python/native/job.h"
+#include "runtime/text.h"
+#include "runtime/units.h"
+
+namespace sheave::python {
+namespace {
+
+namespace py = pybind11;
+using namespace py::literals;
+using Texts = std::vector<std::string>;
+
+struct Numbers {
+  std::vector<double> values;
+};
+
+/// A message can quote a path, which need not be UTF-8.
+py::object decoded(const std::string& text) { return py::bytes(text).attr("decode")("utf-8", "replace"); }
+
+/// Does the task on another thread, without the GIL, while this one watches for Ctrl-C.
+void perform(Job& job, FunctionRef<void()> task) {
+  constexpr std::chrono::milliseconds kPatience(50);
+  const std::future<void> done = std::async(std::launch::async, [&] { job.attempt(task); });
+  const auto has_ended = [&] {
+    const py::gil_scoped_release release;
+    return done.wait_for(kPatience) == std::future_status::ready;
+  };
+  bool raised = false;
+  while (!has_ended()) {
+    raised = raised || PyErr_CheckSignals() != 0;
+    job.interrupt = raised;
+  }
+  if (raised) throw py::error_already_set();
+}
+
+const char* kind_of(const runtime::Variable& variable) {
+  if (variable.role == runtime::Role::Constant) return "constant";
+  if (variable.role == runtime::Role::Parameter) return "parameter";
+  if (variable.causality == runtime::Causality::Internal) return "variable";
+  return variable.causality == runtime::Causality::Input ? "input" : "output";
+}
+
+py::list variables_of(const Program& program) {
+  const runtime::Description& model = program.description();
+  py::list all;
+  for (const runtime::Variable& variable : model.variables) {
+    const std::string& unit = model.texts[variable.unit];
+    const std::string& display_unit = model.texts[variable.display_unit];
+    const std::optional<runtime::Conversion> found = runtime::find_conversion(unit, display_unit);
+    const runtime::Conversion conversion = found.value_or(runtime::Conversion{});
+    const bool settable =
+        variable.setting == runtime::Setting::Literal || variable.setting == runtime::Setting::Computed;
+    all.append(py::make_tuple(runtime::full_name(model, variable), kind_of(variable), model.texts[variable.description],
+                              unit, found ? display_unit : unit, conversion.scale, conversion.offset, settable));
+  }
+  return all;
+}
+
+py::list messages_of(const Job& job) {
+  py::list all;
+  for (const Message& message : job.messages) {
+    all.append(
+        py::make_tuple(decoded(render(message, MessageStyle::Json)), decoded(render(message, MessageStyle::Plain))));
+  }
+  return all;
+}
+
+py::dict statistics_of(const Job& job) {
+  const runtime::Statistics& counts = job.statistics;
+  return py::dict("equations"_a = counts.equations, "states"_a = counts.states, "steps"_a = counts.steps,
+                  "events"_a = counts.events, "residual_evaluations"_a = counts.residual_evaluations,
+                  "jacobian_evaluations"_a = counts.jacobian_evaluations, "seconds"_a = counts.seconds.solve);
+}
+
+std::unique_ptr<Program> compile(Job& job, Texts sources, std::string model, Texts library_path, const Pairs& overrides,
+                                 std::string installation) {
+  driver::Request request{std::move(sources), std::move(model), std::move(library_path), {}, std::move(installation)};
+  for (const auto& [name, value] : overrides) request.overrides.push_back({name, value});
+  perform(job, [&] { job.compile(std::move(request)); });
+  return std::move(job.program);
+}
+
+py::tuple pack(Job& job, Program& program) {
+  Program::Parcel parcel;
+  perform(job, [&] { parcel = program.pack(); });
+  return py::make_tuple(py::bytes(parcel.object), py::bytes(parcel.bundle), parcel.symbols);
+}
+
+std::unique_ptr<Program> unpack(Job& job, std::string object, std::string bundle, Texts symbols) {
+  perform(job, [&] { job.program = Program::unpack({std::move(object), std::move(bundle), std::move(symbols)}); });
+  return std::move(job.program);
+}
+
+py::tuple simulate(Job& job, const Program& program) {
+  perform(job, [&] { job.simulate(program); });
+  return py::make_tuple(job.table.names, Numbers{std::move(job.table.data)}, statistics_of(job));
+}
+
+py::tuple linearize(Job& job, const Program& program, std::optional<double> time) {
+  perform(job, [&] { job.linearize(program, time); });
+  runtime::Linearization& m = job.linear.matrices;
+  py::list modes;
+  for (const driver::Mode& mode : job.linear.modes) {
+    modes.append(py::make_tuple(mode.real, mode.imaginary, mode.frequency, mode.damping));
+  }
+  const py::tuple matrices = py::make_tuple(Numbers{std::move(m.a)}, Numbers{std::move(m.b)}, Numbers{std::move(m.c)},
+                                            Numbers{std::move(m.d)});
+  return py::make_tuple(m.time, m.states, m.inputs, m.outputs, matrices, modes);
+}
+
+py::tuple sweep(Job& job, const Program& program, const Texts& names, std::vector<Texts> rows, std::size_t threads) {
+  perform(job, [&] {
+    driver::Cases cases;
+    cases.add_rows(names, std::move(rows));
+    job.sweep(program, cases, threads);
+  });
+  py::list verdicts;
+  for (const auto& [status, error] : job.verdicts) verdicts.append(py::make_tuple(status, decoded(error)));
+  return py::make_tuple(job.table.names, Numbers{std::move(job.table.data)}, verdicts);
+}
+
+std::unique_ptr<Job> make_job(Pairs options, std::vector<double> times, const Texts& names,
+                              std::vector<std::vector<double>> columns) {
+  auto job = std::make_unique<Job>();
+  job->options = std::move(options);
+  job->input_times = std::move(times);
+  for (std::size_t i = 0; i < names.size(); ++i) job->input_series.push_back({names[i], std::move(columns.at(i))});
+  return job;
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_native, module) {
+  module.attr("VERSION") = SHEAVE_VERSION;
+  py::class_<Numbers>(module, "Numbers", py::buffer_protocol()).def_buffer([](Numbers& numbers) {
+    return py::buffer_info(numbers.values.data(), static_cast<py::ssize_t>(numbers.values.size()));
+  });
+  py::class_<Program>(module, "Program")
+      .def("name", [](const Program& program) { return program.description().name; })
+      .def("variables", variables_of);
+  py::class_<Job>(module, "Job")
+      .def(py::init(&make_job))
+      .def("status", [](const Job& job) { return static_cast<int>(job.status); })
+      .def("messages", messages_of)
+      .def("compile", compile)
+      .def("pack", pack)
+      .def("unpack", unpack)
+      .def("simulate", simulate)
+      .def("linearize", linearize)
+      .def("sweep", sweep);
+}
+
+}  // namespace sheave::python

@@ -1,0 +1,17 @@
+"""Compile and simulate Modelica models.
+
+    model = sheave.compile("machine.mo", "Machine")
+    result = model.simulate(parameters={"belt.tension": 250}, stop_time=5)
+    result.time, result["belt.T_1"]
+"""
+from . import _native
+from .errors import Diagnostic, ModelError, ModelWarning, SheaveError, SimulationError, UnsupportedError, UsageError
+from .model import Model, compile
+from .results import Linearization, Mode, Result, Table, Variable
+from .sweeps import grid
+
+__version__ = _native.VERSION
+__all__ = [
+    "Diagnostic", "Linearization", "Mode", "Model", "ModelError", "ModelWarning", "Result", "SheaveError",
+    "SimulationError", "Table", "UnsupportedError", "UsageError", "Variable", "compile", "grid",
+]

@@ -1,0 +1,38 @@
+from collections.abc import Sequence
+
+VERSION: str
+
+
+class Numbers:
+    """A buffer of doubles."""
+
+
+class Program:
+    def name(self) -> str: ...
+    def variables(self) -> list[tuple[str, str, str, str, str, float, float, bool]]: ...
+
+
+class Job:
+    """Good for one task. What a task returns is complete only if the status is then 0."""
+
+    def __init__(self, options: Sequence[tuple[str, bytes]], times: Sequence[float], names: Sequence[str],
+                 columns: Sequence[Sequence[float]], /) -> None: ...
+
+    def status(self) -> int: ...
+
+    def messages(self) -> list[tuple[str, str]]:
+        """Each as JSON and as text."""
+
+    def compile(self, sources: Sequence[bytes], model: str, library_path: Sequence[bytes],
+                overrides: Sequence[tuple[str, str]], installation: bytes, /) -> Program: ...
+
+    def pack(self, program: Program, /) -> tuple[bytes, bytes, list[str]]: ...
+    def unpack(self, code: bytes, bundle: bytes, symbols: Sequence[str], /) -> Program: ...
+    def simulate(self, program: Program, /) -> tuple[list[str], Numbers, dict[str, float]]: ...
+
+    def linearize(self, program: Program, time: float | None, /) -> tuple[
+        float, list[str], list[str], list[str], tuple[Numbers, Numbers, Numbers, Numbers],
+        list[tuple[float, float, float, float]]]: ...
+
+    def sweep(self, program: Program, names: Sequence[str], rows: Sequence[Sequence[str]], threads: int, /) -> tuple[
+        list[str], Numbers, list[tuple[int, str]]]: ...

@@ -1,0 +1,101 @@
+"""Compiling a model, and running it."""
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .errors import UsageError, conclude, diagnostics_of
+from .program import Program
+from .results import Linearization, Mode, Result, Table, Variable, as_array
+from .settings import Inputs, Parameters, Path, Selection, Settings, literal
+from .sweeps import sweep
+
+
+def _encoded(paths: Path | Iterable[Path]) -> list[bytes]:
+    return [os.fsencode(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)]
+
+
+def compile(sources: Path | Iterable[Path] = (), model: str = "", *, parameters: Parameters | None = None,
+            library_path: Path | Iterable[Path] = ()) -> Model:
+    """Compiles the class `model`, which may be left out if the sources hold exactly one top-level model.
+
+    `sources` are .mo files and packages' folders. Libraries are looked for in `library_path`, then in MODELICAPATH.
+    `parameters` may be structural, and a string among their values is any Modelica expression.
+    """
+    job = Settings().job()
+    overrides = [(name, literal(value)) for name, value in (parameters or {}).items()]
+    installation = os.fsencode(os.path.dirname(__file__))
+    native = job.compile(_encoded(sources), model, _encoded(library_path), overrides, installation)
+    conclude(job.status(), diagnostics_of(job))
+    return Model(Program(native))
+
+
+class Model:
+    """A compiled model. No run changes it, so threads can share it. Pickled, it needs none of its source files.
+
+    The keywords of its methods are the run options of the command line. `inputs` is a CSV file, or a mapping or data
+    frame with the column "time" and one for each input.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+
+    def __repr__(self) -> str:
+        return f"<sheave.Model {self.name}>"
+
+    @property
+    def name(self) -> str:
+        return self._program.native.name()
+
+    @property
+    def variables(self) -> Mapping[str, Variable]:
+        """All that can be selected, parameters included."""
+        return self._program.variables
+
+    def simulate(self, parameters: Parameters | None = None, *, start_time: float | None = None,
+                 stop_time: float | None = None, interval: float | None = None, tolerance: float | None = None,
+                 select: Selection = (), inputs: Inputs | None = None, output: Path | None = None) -> Result:
+        """Runs once, without the GIL. `output` names a .csv or .mat file to write as well."""
+        settings = Settings.of(parameters, inputs, select, start_time=start_time, stop_time=stop_time,
+                               interval=interval, tolerance=tolerance)
+        if output is not None:
+            settings.add("output", output)
+        job = settings.job()
+        names, numbers, statistics = job.simulate(self._program.native)
+        columns = as_array(numbers).reshape(-1, max(len(names), 1)).T
+        result = Result(dict(zip(names, columns)), statistics, self._program.describe)
+        conclude(job.status(), diagnostics_of(job), result)
+        return result
+
+    def linearize(self, time: float | None = None, *, parameters: Parameters | None = None,
+                  start_time: float | None = None, tolerance: float | None = None,
+                  inputs: Inputs | None = None) -> Linearization:
+        """Simulates up to `time`, by default the start time, and linearises there."""
+        job = Settings.of(parameters, inputs, start_time=start_time, tolerance=tolerance).job()
+        reached, x, u, y, (a, b, c, d), modes = job.linearize(self._program.native, time)
+        conclude(job.status(), diagnostics_of(job))
+        return Linearization(
+            reached, x, u, y,
+            A=as_array(a).reshape(len(x), len(x)), B=as_array(b).reshape(len(x), len(u)),
+            C=as_array(c).reshape(len(y), len(x)), D=as_array(d).reshape(len(y), len(u)),
+            modes=[Mode(complex(real, imaginary), frequency, damping) for real, imaginary, frequency, damping in modes])
+
+    def sweep(self, cases: Iterable[Parameters], *, parameters: Parameters | None = None,
+              start_time: float | None = None, stop_time: float | None = None, interval: float | None = None,
+              tolerance: float | None = None, select: Selection = (), inputs: Inputs | None = None,
+              threads: int | None = None, client: Any = None) -> Table:
+        """Runs each case, on `threads` threads (by default all processors) or on a Dask `client`.
+
+        `cases` are mappings with the same keys, such as `grid` makes, or a data frame; `parameters` hold in all of
+        them. The table has a row for each case: its parameters, "status", "final(x)", "min(x)" and "max(x)" for each
+        selected variable, and "message". A run that fails has NaN for its values.
+        """
+        if threads is not None and threads < 1:
+            raise UsageError(f"threads must be at least 1, not {threads}")
+        settings = Settings.of(parameters, inputs, select, start_time=start_time, stop_time=stop_time,
+                               interval=interval, tolerance=tolerance)
+        records = cases.to_dict("records") if hasattr(cases, "to_dict") else list(cases)
+        status, diagnostics, table = sweep(self._program, settings, records, threads or 0, client)
+        conclude(status, diagnostics)
+        return table

@@ -1,0 +1,75 @@
+"""Python's values as the run options of the command line."""
+from __future__ import annotations
+
+import math
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from .errors import UsageError
+
+Path = str | os.PathLike[str]
+Parameters = Mapping[str, object]
+Inputs = Path | Mapping[str, ArrayLike]
+Selection = str | Iterable[str]
+
+
+def literal(value: object) -> str:
+    """As Modelica writes it. A string is taken to be Modelica already, such as an enumeration's name."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        value = value.tolist()
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
+    if isinstance(value, numbers.Real) and math.isfinite(value):
+        return repr(float(value))
+    if isinstance(value, (list, tuple, range)):
+        return "{" + ", ".join(map(literal, value)) + "}"
+    raise UsageError(f"{value!r} is no parameter value: give a finite number, a bool, a str or an array of them")
+
+
+@dataclass
+class Settings:
+    """Plain data, so that it can be sent to a worker."""
+
+    options: list[tuple[str, bytes]] = field(default_factory=list)
+    inputs: dict[str, list[float]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, parameters: Parameters | None, inputs: Inputs | None, select: Selection = (),
+           **experiment: float | None) -> Settings:
+        settings = cls()
+        for name, value in (parameters or {}).items():
+            settings.add("set", f"{name}={literal(value)}")
+        for pattern in [select] if isinstance(select, str) else select:
+            settings.add("select", pattern)
+        for name, number in experiment.items():
+            if number is not None:
+                settings.add(name.replace("_", "-"), repr(float(number)))
+        if isinstance(inputs, (str, os.PathLike)):
+            settings.add("input", os.path.abspath(inputs))
+        elif inputs is not None:
+            settings.inputs = _columns(inputs)
+        return settings
+
+    def add(self, option: str, value: Path) -> None:
+        self.options.append((option, os.fsencode(value)))
+
+    def job(self) -> _native.Job:
+        names = [name for name in self.inputs if name != "time"]
+        return _native.Job(self.options, self.inputs.get("time", []), names, [self.inputs[name] for name in names])
+
+
+def _columns(inputs: Mapping[str, ArrayLike]) -> dict[str, list[float]]:
+    columns = {name: np.asarray(values, dtype=float) for name, values in inputs.items()}
+    if "time" not in columns or len(columns) < 2 or any(column.ndim != 1 for column in columns.values()):
+        raise UsageError("inputs need a one-dimensional array named 'time', and another for each input")
+    return {name: column.tolist() for name, column in columns.items()}

@@ -1,0 +1,3 @@
+if(SHEAVE_PYTHON_PACKAGE)
+  sheave_pytests(python)
+endif()
