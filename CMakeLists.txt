@@ -14,9 +14,7 @@ foreach(folder
     runtime
     compiler/support grammar compiler/syntax compiler/ir compiler/external compiler/instance compiler/typing compiler/flatten
     compiler/symbolic compiler/units compiler/lower compiler/structure compiler/codegen compiler/driver compiler/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 # The system's own interpreter comes first, since it sees the system's Python packages.

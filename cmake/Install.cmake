@@ -11,11 +11,13 @@ install(FILES LICENSE DESTINATION ${documents} RENAME copyright)
 # The notices of what is linked in statically come from the packages that it was taken from. The build tree has them
 # too, since some go into each FMU.
 set(notices
-  antlr4=doc/libantlr4-runtime-dev/copyright cli11=doc/libcli11-dev/copyright fmt=doc/libfmt-dev/copyright
+  antlr4=doc/libantlr4-runtime-dev/copyright cli11=doc/libcli11-dev/copyright eigen=doc/libeigen3-dev/copyright
+  fmt=doc/libfmt-dev/copyright
   libffi=doc/libffi-dev/copyright libstdc++=doc/libstdc++-12-dev/copyright llvm=doc/llvm-19-dev/copyright
   pugixml=doc/libpugixml-dev/copyright suitesparse=doc/libsuitesparse-dev/copyright
   sundials=doc/libsundials-dev/copyright
-  Apache-2.0=common-licenses/Apache-2.0 GPL-3=common-licenses/GPL-3 LGPL-2.1=common-licenses/LGPL-2.1)
+  Apache-2.0=common-licenses/Apache-2.0 GPL-3=common-licenses/GPL-3 LGPL-2.1=common-licenses/LGPL-2.1
+  MPL-2.0=common-licenses/MPL-2.0)
 set(licences ${PROJECT_BINARY_DIR}/${documents}/licences)
 configure_file(LICENSE ${licences}/sheave.txt COPYONLY)
 foreach(notice ${notices})

@@ -3,6 +3,7 @@ sheave_library(driver sheave_syntax sheave_flatten sheave_units sheave_structure
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
 target_link_libraries(sheave_driver PRIVATE Eigen3::Eigen Threads::Threads)
+
 # For FMUs. libzip is not linked but loaded, by its SONAME, when it is needed.
 find_path(SHEAVE_ZIP_INCLUDE zip.h REQUIRED)
 find_library(SHEAVE_PUGIXML NAMES libpugixml.a pugixml REQUIRED)

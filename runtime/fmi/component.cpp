@@ -232,7 +232,7 @@ void Component::step(double from, double size) {
   if (std::exchange(state_.inputs_changed, false)) simulation_->handle_event();
   // Without inputs the future is known, so the integrator's steps need not end where the host's do.
   const double end = from + size;
-  const bool free = model_.description.inputs.empty() && state_.stop_is_given;
+  const bool free = !model_.has_inputs && state_.stop_is_given;
   simulation_->advance(end, free ? std::max(end, experiment.stop) : end);
 }
 

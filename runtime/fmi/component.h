@@ -24,6 +24,7 @@ enum class Family : std::uint8_t { Real, Integer, Boolean, String };
 
 struct Model;
 
+using Value = std::variant<double, std::string>;
 using Logger = std::function<void(Result result, const char* category, const std::string& text)>;
 
 /// The methods throw a Failure, so they are called inside `guarded`.
@@ -109,7 +110,6 @@ class Component final : private MessageSink {
 
  private:
   enum class Mode : std::uint8_t { Instantiated, Initialization, Event, Continuous, Step, Terminated };
-  using Value = std::variant<double, std::string>;
 
   /// All that a saved state holds, but for the instance's own values.
   struct State {

@@ -39,6 +39,16 @@ const Exposed& find(const Model& model, Reference reference, Family family) {
 
 double with_sign(const Variable& variable, double value) { return variable.negated ? -value : value; }
 
+/// Returns whether the value is new.
+bool store(Instance& instance, const Variable& variable, const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  const double slot = text != nullptr ? std::bit_cast<double>(instance.machine().keep(text->c_str()))
+                                      : with_sign(variable, std::get<double>(value));
+  if (std::bit_cast<std::uint64_t>(slot) == std::bit_cast<std::uint64_t>(instance.slots()[variable.slot])) return false;
+  instance.set(variable.slot, slot);
+  return true;
+}
+
 }  // namespace
 
 void Component::prepare() {
@@ -47,12 +57,7 @@ void Component::prepare() {
   const auto apply = [&](Kind kind) {
     for (const auto& [reference, value] : state_.starts) {
       const Exposed& exposed = model_.variables.all[reference];
-      if (exposed.kind != kind) continue;
-      if (const auto* text = std::get_if<std::string>(&value)) {
-        instance->set_string(exposed.variable.slot, text->c_str());
-      } else {
-        instance->set(exposed.variable.slot, with_sign(exposed.variable, std::get<double>(value)));
-      }
+      if (exposed.kind == kind) store(*instance, exposed.variable, value);
     }
   };
   apply(Kind::Parameter);
@@ -128,14 +133,10 @@ void Component::assign(Reference reference, Value value) {
   if (kind == Kind::Parameter) {
     if (begun()) throw Failure(Code::Usage, "cannot set the parameter " + in_quotes(name) + " after initialisation");
     state_.instance.reset();
-  } else if (state_.instance != nullptr) {
-    const double slot = with_sign(variable, std::get<double>(value));
-    if (state_.instance->slots()[variable.slot] != slot) {
-      state_.instance->set(variable.slot, slot);
-      state_.solved = false;
-      state_.inputs_changed = begun();
-      jacobian_ = nullptr;
-    }
+  } else if (state_.instance != nullptr && store(*state_.instance, variable, value)) {
+    state_.solved = false;
+    state_.inputs_changed = begun();
+    jacobian_ = nullptr;
   }
   if (!begun()) state_.starts.insert_or_assign(reference, std::move(value));
 }
@@ -153,25 +154,33 @@ void Component::differentiate(std::span<const Reference> unknowns, std::span<con
     return found->second;
   };
   const auto column_of = [&](std::size_t i) { return place(model_.columns, knowns[i], "a state nor an input"); };
+  // The Jacobian is of slots, and a variable may be minus its slot.
+  const auto sign = [this](Reference reference) { return with_sign(model_.variables.all[reference].variable, 1); };
   if (jacobian_ == nullptr) jacobian_ = &state_.instance->linearization();
   const Pattern& pattern = jacobian_->pattern();
   const std::span<const double> values = jacobian_->values();
 
   work_.assign(model_.columns.size(), 0);
-  for (std::size_t i = 0; !adjoint && i < knowns.size(); ++i) work_[column_of(i)] += seed[i];
+  for (std::size_t i = 0; !adjoint && i < knowns.size(); ++i) {
+    const std::uint32_t column = column_of(i);
+    work_[column] += sign(knowns[i]) * seed[i];
+  }
   for (std::size_t i = 0; i < unknowns.size(); ++i) {
     const std::uint32_t row = place(model_.rows, unknowns[i], "a state's derivative nor an output");
     double sum = 0;
     for (std::uint32_t k = pattern.starts[row]; k < pattern.starts[row + 1]; ++k) {
       if (adjoint) {
-        work_[pattern.columns[k]] += values[k] * seed[i];
+        work_[pattern.columns[k]] += values[k] * sign(unknowns[i]) * seed[i];
       } else {
         sum += values[k] * work_[pattern.columns[k]];
       }
     }
-    if (!adjoint) result[i] = sum;
+    if (!adjoint) result[i] = sign(unknowns[i]) * sum;
   }
-  for (std::size_t i = 0; adjoint && i < knowns.size(); ++i) result[i] = work_[column_of(i)];
+  for (std::size_t i = 0; adjoint && i < knowns.size(); ++i) {
+    const std::uint32_t column = column_of(i);
+    result[i] = sign(knowns[i]) * work_[column];
+  }
 }
 
 }  // namespace sheave::runtime::fmi

@@ -12,6 +12,7 @@ Model read_model() {
   Model model{sheave_model.routines, instantiation_token(bytes), deserialize(bytes)};
   for (const Reference known : model.variables.knowns) model.columns.emplace(known, model.columns.size());
   for (const Reference unknown : model.variables.unknowns) model.rows.emplace(unknown, model.rows.size());
+  for (const Exposed& exposed : model.variables.all) model.has_inputs |= exposed.kind == Exposed::Kind::Input;
   return model;
 }
 

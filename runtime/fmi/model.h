@@ -17,6 +17,7 @@ struct Model {
   Variables variables{description};
   /// The places of variables in Variables::knowns and Variables::unknowns.
   std::unordered_map<Reference, std::uint32_t> columns, rows;
+  bool has_inputs = false;
 };
 
 }  // namespace sheave::runtime::fmi

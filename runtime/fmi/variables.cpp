@@ -16,6 +16,7 @@ Kind kind_of(const Variable& variable) {
   if (variable.role == Role::Constant) return Kind::Constant;
   if (variable.role == Role::Parameter)
     return variable.setting == Setting::Literal ? Kind::Parameter : Kind::Calculated;
+  if (variable.causality == Causality::Input) return Kind::Input;
   return variable.causality == Causality::Output ? Kind::Output : Kind::Local;
 }
 
@@ -68,10 +69,7 @@ Variables::Variables(const Description& description) {
   }
 
   knowns = states;
-  for (const std::uint32_t index : description.inputs) {
-    knowns.push_back(expose(index));
-    all[knowns.back()].kind = Kind::Input;
-  }
+  for (const std::uint32_t index : description.inputs) knowns.push_back(expose(index));
   unknowns = derivatives;
   for (const std::uint32_t index : description.outputs) unknowns.push_back(expose(index));
 

@@ -33,7 +33,7 @@ struct Variables {
   std::vector<Reference> states, derivatives;
   /// One for each relation that is searched for. They are the last of all.
   std::vector<Reference> indicators;
-  /// The columns and rows of Description::linearization: states and inputs, and derivatives and Real outputs.
+  /// The columns and rows of Description::linearization: states and Real inputs, and derivatives and Real outputs.
   std::vector<Reference> knowns, unknowns;
 };
 

@@ -15,8 +15,9 @@ using InputsBySlot = std::unordered_map<runtime::Slot, std::set<Reference>>;
 /// Follows the inputs through the routine that computes every variable.
 InputsBySlot trace_inputs(const structure::System& system, const runtime::fmi::Variables& variables) {
   InputsBySlot reached;
-  for (const Reference input : std::span(variables.knowns).subspan(variables.states.size())) {
-    reached[variables.all[input].variable.slot].insert(input);
+  for (Reference reference = 0; reference < variables.all.size(); ++reference) {
+    const runtime::fmi::Exposed& exposed = variables.all[reference];
+    if (exposed.kind == runtime::fmi::Exposed::Kind::Input) reached[exposed.variable.slot].insert(reference);
   }
   const runtime::RoutineId routine = system.description.routines.event;
   if (reached.empty() || routine == runtime::kNone) return reached;

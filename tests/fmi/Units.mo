@@ -1,0 +1,103 @@
+package Units "Models to export, each with a closed form"
+  model Ball "Falls for sqrt(2*h0/g), and leaves the floor with e times its speed"
+    parameter Real h0(unit = "m") = 1 "Starting height";
+    parameter Real e = 0.8;
+    constant Real g = 9.81;
+    output Real h(unit = "m", start = h0, fixed = true);
+    output Real v(unit = "m/s", start = 0, fixed = true);
+    output Integer impacts(start = 0, fixed = true);
+  equation
+    der(h) = v;
+    der(v) = -g;
+    when h < 0 then
+      reinit(v, -e*pre(v));
+      impacts = pre(impacts) + 1;
+    end when;
+    annotation(experiment(StopTime = 2));
+  end Ball;
+
+  model Lag "A first-order lag, with outputs that depend on different things"
+    parameter Real k = 2;
+    parameter Real T(unit = "s") = 0.5;
+    parameter Real rate = 1/T;
+    input Real u(start = 1);
+    input Real w;
+    input Boolean hold;
+    output Real x(start = 0, fixed = true, nominal = 10);
+    output Real minus = -x;
+    output Real through = x^2 + 3*w;
+    output Real switched = if u > 5 then 1 else 0;
+    output Integer rises(start = 0, fixed = true);
+  equation
+    der(x) = if hold then 0 else rate*(k*u - x);
+    when u > 5 then
+      rises = pre(rises) + 1;
+    end when;
+  end Lag;
+
+  model Kinds "Has no state, and a variable of each type"
+    type Gear = enumeration(low, high);
+    parameter Gear gear = Gear.low;
+    parameter Integer step = 2;
+    parameter Boolean on = true;
+    parameter String label = "a <b> & c";
+    parameter Real angle(unit = "rad", displayUnit = "deg") = 1;
+    parameter Integer n = 2 "Structural";
+    Real ramp[n] = {i*angle*time for i in 1:n};
+    output Integer ticks(start = 0, fixed = true);
+    output Boolean late = on and time >= 0.5;
+    output Gear chosen = if late then gear else Gear.low;
+    output String text = label + (if late then "!" else "");
+  equation
+    when sample(0, 0.25) then
+      ticks = pre(ticks) + step;
+    end when;
+  end Kinds;
+
+  model Fragile "Warns at 1 s, then stops or fails at 2 s"
+    parameter Boolean gently = false;
+    parameter Real x0 = 0;
+    Real x(start = x0, fixed = true);
+    output Real root = sqrt(x + 1);
+  equation
+    der(x) = 1 + 0*root;
+    assert(x < 1, "100% #1", AssertionLevel.warning);
+    assert(gently or x < 2, "too far");
+    when gently and x > 2 then
+      terminate("far enough");
+    end when;
+    annotation(experiment(StopTime = 3));
+  end Fragile;
+
+  model Echo "A delay and a sample, whose memory is not in any variable, and C code"
+    function twice
+      input Real x;
+      output Real y;
+    external "C" annotation(Include = "double twice(double x) { return 2*x; }");
+    end twice;
+    Real x(start = 0, fixed = true);
+    output Real y = twice(delay(x, 0.3));
+    output Integer ticks(start = 0, fixed = true);
+  equation
+    der(x) = 1;
+    when sample(0.05, 0.1) then
+      ticks = pre(ticks) + 1;
+    end when;
+  end Echo;
+
+  model Whirl "A pendulum that goes over the top, so that no one choice of states serves"
+    output Real x(start = 0), y(start = -1);
+    Real vx(start = 8), vy, force;
+    output Real energy = (vx^2 + vy^2)/2 + 9.81*y;
+  initial equation
+    x = 0;
+    vx = 8;
+  equation
+    der(x) = vx;
+    der(y) = vy;
+    der(vx) = -force*x;
+    der(vy) = -force*y - 9.81;
+    x^2 + y^2 = 1;
+    annotation(experiment(StopTime = 2));
+  end Whirl;
+end Units;

@@ -1,0 +1,220 @@
+import math
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import pytest
+from importer import DISCARD, ERROR, Fmu, Instance, Refused
+from pytest import approx
+
+from harness import ROOT, SHEAVE, execute, read_columns
+
+SOURCE = Path(__file__).with_name("Units.mo")
+both_kinds = pytest.mark.parametrize("cosimulation", [True, False], ids=["co-simulation", "exchange"])
+
+
+@pytest.fixture(scope="module", params=[2, 3], ids=["fmi2", "fmi3"])
+def export(request, tmp_path_factory):
+    @cache
+    def export(model, *options, source=SOURCE):
+        folder = tmp_path_factory.mktemp("fmu")
+        name = f"{source.stem}.{model}"
+        run = execute([SHEAVE, "export", "fmu", source, name, "--fmi", request.param, *options], folder)
+        assert run.status == 0, run.err
+        return Fmu(folder / f"{name}.fmu")
+
+    return export
+
+
+def run(fmu, cosimulation, stop, **values):
+    instance = Instance(fmu, cosimulation).initialize(stop, **values)
+    if cosimulation:
+        for step in range(1, 21):
+            instance.step_to(stop * step / 20)
+    else:
+        instance.integrate(stop)
+    return instance
+
+
+def height(time, h0=1.0, e=0.8, g=9.81):
+    speed = math.sqrt(2 * g * h0)
+    time += speed / g
+    while time > 2 * speed / g:
+        time, speed = time - 2 * speed / g, e * speed
+    return speed * time - g * time**2 / 2
+
+
+@both_kinds
+def test_a_ball_bounces(export, cosimulation):
+    ball = run(export("Ball"), cosimulation, 2, h0=2, e=0.7)
+    assert ball["h"] == approx(height(2, h0=2, e=0.7), abs=1e-5)
+    assert ball["impacts"] == 2
+    ball.call("Terminate")
+    assert ball["h"] == approx(height(2, h0=2, e=0.7), abs=1e-5)
+
+
+@both_kinds
+def test_inputs_and_parameters_that_follow(export, cosimulation):
+    lag = run(export("Lag"), cosimulation, 1, T=0.25, w=4)
+    x = 2 * (1 - math.exp(-4))
+    assert [lag[name] for name in ("rate", "x", "minus", "through")] == approx([4, x, -x, x**2 + 12], rel=1e-6)
+
+
+def test_an_input_is_held_over_each_step_and_sets_off_events(export):
+    lag, x = Instance(export("Lag"), True).initialize(), 0
+    for step, u in enumerate([6, 6, -1, 7, 0], 1):
+        lag["u"] = u
+        lag.step_to(step / 10)
+        x = 2 * u + (x - 2 * u) * math.exp(-0.2)
+        assert (lag["x"], lag["switched"]) == approx((x, u > 5), abs=1e-6)
+    lag["hold"] = True
+    lag.step_to(1)
+    assert (lag["x"], lag["rises"]) == approx((x, 2), abs=1e-6)
+
+
+def test_outputs_follow_what_is_set_while_initialising(export):
+    lag = Instance(export("Lag"), True)
+    lag.call("EnterInitializationMode", 0, 0.0, 0.0, 0, 0.0)
+    assert (lag["u"], lag["through"], lag["rate"]) == (1, 0, 2)
+    lag["w"], lag["T"] = 2, 0.1
+    assert (lag["through"], lag["rate"]) == approx((6, 10))
+
+
+@both_kinds
+def test_each_type_and_time_events(export, cosimulation):
+    assert Instance(export("Kinds"), cosimulation)["label"] == b"a <b> & c"
+    kinds = run(export("Kinds"), cosimulation, 0.9, gear=2, step=3, label=b"go", angle=2)
+    assert [kinds[name] for name in ("ticks", "late", "chosen", "text")] == [12, True, 2, b"go!"]
+    assert kinds["ramp[2]"] == approx(3.6)
+
+
+@both_kinds
+def test_states_are_chosen_while_running(export, cosimulation):
+    whirl = run(export("Whirl"), cosimulation, 2)
+    assert whirl["energy"] == approx(32 - 9.81, rel=1e-4)
+    assert math.hypot(whirl["x"], whirl["y"]) == approx(1)
+
+
+def test_the_demo_agrees_with_simulate(export, tmp_path):
+    examples = ROOT / "examples/Examples"
+    assert execute([SHEAVE, "simulate", examples, "Examples.Machine", "-o", "r.csv"], tmp_path).status == 0
+    columns = read_columns(tmp_path / "r.csv")
+    machine = run(export("Machine", source=examples), True, columns["time"][-1])
+    for name, values in columns.items():
+        assert machine[name] == approx(values[-1], abs=1e-3 * max(1, *map(abs, values))), name
+
+
+def test_the_description_gives_causality_units_and_dependencies(export):
+    lag, kinds = export("Lag"), export("Kinds")
+    causalities = [lag.variables[name]["causality"] for name in ("time", "T", "rate", "u", "x", "der(x)", "rises")]
+    assert causalities == ["independent", "parameter", "calculatedParameter", "input", "output", "local", "output"]
+    assert (lag.variables["T"]["start"], lag.variables["T"]["unit"], lag.variables["u"]["start"]) == ("0.5", "s", "1")
+    assert lag.unknowns("Outputs", "Output") == {
+        "x": {"x"}, "minus": {"x"}, "through": {"x", "w"}, "switched": {"u"}, "rises": None}
+    assert lag.unknowns("Derivatives", "ContinuousStateDerivative") == {"der(x)": {"x", "u", "hold"}}
+    assert kinds.variables["n"]["causality"] == "calculatedParameter"
+    assert float(kinds.xml.find("UnitDefinitions/Unit[@name='rad']/DisplayUnit").get("factor")) == approx(180 / math.pi)
+
+
+def test_partial_derivatives(export):
+    lag = run(export("Lag"), False, 0.5)
+    unknowns, knowns, x = ["through", "der(x)", "minus"], ["w", "x", "u"], lag["x"]
+    assert lag.derivative(unknowns, knowns, [1, 10, 100]) == approx([3 + 20 * x, -20 + 400, -10])
+    lag.place(0.5, [7])
+    assert lag.derivative(["through"], ["x"], [1]) == approx([14])
+    if not lag.two:
+        assert lag.derivative(unknowns, knowns, [1, 10, 100], "Adjoint") == approx([3, 14 - 20 - 100, 40])
+
+
+def test_a_saved_state_brings_back_delays_and_samples_even_after_a_reset(export):
+    echo = Instance(export("Echo"), True).initialize(2)
+    echo.step_to(0.5)
+    saved = echo.save()
+    echo.step_to(2)
+    for _ in range(2):
+        echo.restore(saved)
+        assert (echo["y"], echo["ticks"]) == approx((0.4, 5))
+        echo.step_to(0.7)
+        assert (echo["y"], echo["ticks"]) == approx((0.8, 7))
+        echo.call("Reset")
+    assert echo.initialize()["ticks"] == 0
+    with pytest.raises(Refused, match="not saved by this instance"):
+        Instance(export("Echo"), True).restore(saved)
+
+
+def test_instances_on_many_threads_keep_apart(export):
+    fmu, heights = export("Ball"), [1 + i / 16 for i in range(32)]
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda h0: run(fmu, True, 2, h0=h0)["h"], heights))
+    assert results == approx([height(2, h0) for h0 in heights], abs=1e-5)
+
+
+def test_a_failure_is_logged_and_a_saved_state_recovers_from_it(export):
+    fragile = Instance(export("Fragile"), True).initialize(3)
+    fragile.step_to(1.5)
+    assert ("100%% ##1" if fragile.two else "100% #1") in fragile.log[0]
+    saved = fragile.save()
+    with pytest.raises(Refused, match=r"Units.mo:\d+:.*too far") as refusal:
+        fragile.step_to(3)
+    assert refusal.value.status == ERROR
+    with pytest.raises(Refused, match="after an error"):
+        fragile.step_to(3)
+    fragile.restore(saved)
+    fragile.step_to(1.75)
+    assert fragile["x"] == approx(1.75)
+
+
+def test_a_model_can_end_the_run_or_refuse_to_start(export):
+    fragile = Instance(export("Fragile"), True).initialize(3, gently=True)
+    assert fragile.step_to(3) and fragile.time == approx(2)
+    with pytest.raises(Refused, match="square root|sqrt"):
+        Instance(export("Fragile"), True).initialize(x0=-2)
+
+
+def test_a_trial_outside_the_domain_is_discarded(export):
+    fragile = run(export("Fragile"), False, 0.1)
+    fragile.place(0.2, [-5])
+    with pytest.raises(Refused) as refusal:
+        fragile["root"]
+    assert refusal.value.status == DISCARD
+    fragile.place(0.2, [3])
+    assert fragile["root"] == 2
+
+
+def test_wrong_calls_are_refused_and_do_no_harm(export):
+    with pytest.raises(Refused, match="does not belong"):
+        Instance(export("Lag"), True, token="{other}")
+    with pytest.raises(Refused, match="cannot set 'gear' to 3"):
+        Instance(export("Kinds"), True)["gear"] = 3
+    lag = Instance(export("Lag"), True)
+    with pytest.raises(Refused, match="before initialisation"):
+        lag.step_to(1)
+    lag.initialize()
+    for name, value in [("k", 1), ("rate", 1), ("x", 1), ("u", math.nan)]:
+        with pytest.raises(Refused, match=f"'{name}'"):
+            lag[name] = value
+    for wrong in (lambda: lag.step_to(-1), lambda: lag.place(0.0, [1]), lambda: lag.derivative(["x"], ["k"], [1])):
+        with pytest.raises(Refused):
+            wrong()
+    lag.step_to(1)
+    assert lag["x"] == approx(2 * (1 - math.exp(-2)))
+
+
+def test_the_binary_stands_alone(export):
+    sparse, dense = export("Ball"), export("Ball", "--linear-solver", "dense")
+    dynamic = execute(["readelf", "--dynamic", "--dyn-syms", "--wide", sparse.binary], sparse.folder).out.splitlines()
+    needed = {line.split("[")[1].split(".so")[0] for line in dynamic if "(NEEDED)" in line}
+    assert needed <= {"libc", "libm", "ld-linux-x86-64"}
+    exported = [line.split()[-1] for line in dynamic if " GLOBAL " in line and " UND " not in line]
+    assert len(exported) == {2: 44, 3: 75}[sparse.version]
+    assert all(name.startswith(f"fmi{sparse.version}") for name in exported)
+    notice = "documentation/licenses/suitesparse.txt"
+    assert (sparse.folder / notice).exists() and not (dense.folder / notice).exists()
+    assert run(dense, True, 1)["h"] == approx(height(1), abs=1e-5)
+
+
+@pytest.mark.parametrize("options, complaint", [
+    (["--fmi", "1"], "--fmi"), (["-o", "Units.mo"], ".fmu"), (["-o", "missing/ball.fmu"], "missing/ball.fmu")])
+def test_wrong_usage(tmp_path, options, complaint):
+    refused = execute([SHEAVE, "export", "fmu", SOURCE, "Units.Ball", *options], tmp_path)
+    assert refused.status == 2 and complaint in refused.err
