@@ -20,14 +20,14 @@ class Attempt {
   Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator)
       : dae_(dae), work_(dae.model, builder, differentiator), values_(work_), scheduler_(work_, values_) {}
 
-  void sort(bool tunable, const std::vector<bool>& pruned) {
+  void sort(bool tunable, const std::vector<bool>& pruned, ir::StateSelect offered) {
     classify_variables(work_, dae_);
     order_parameters(work_, tunable);
     import_equations(work_, dae_, values_, pruned);
     eliminate_aliases(work_);
     extract_events(work_, values_);
     try {
-      reduce_index(work_);
+      reduce_index(work_, offered);
       select_states(work_, values_);
       matching_ = match_running(work_);
     } catch (const Singular& singular) {
@@ -89,14 +89,20 @@ Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, s
   constexpr int kMostTries = 5;
   const std::size_t declared = dae.model.variables.size();
   std::vector<bool> pruned(dae.equations.size());
+  ir::StateSelect offered = ir::StateSelect::Always;
   for (int tries = options.tunable ? 1 : kMostTries;; ++tries) {
     const bool last = tries >= kMostTries;
     if (last) pruned.assign(pruned.size(), true);
     dae.model.variables.resize(declared);
     Attempt attempt(dae, builder, differentiator);
     try {
-      attempt.sort(options.tunable, pruned);
-    } catch (const Error&) {
+      attempt.sort(options.tunable, pruned, offered);
+    } catch (const Error& error) {
+      // A preferred variable that nothing differentiates may stand in for one that must never be a state.
+      if (error.code == Code::StateSelection && offered == ir::StateSelect::Always) {
+        offered = ir::StateSelect::Prefer;
+        continue;
+      }
       if (last) throw;
       tries = kMostTries;
       continue;

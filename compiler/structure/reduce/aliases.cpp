@@ -5,6 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "compiler/structure/reduce/semi_linear.h"
+
 namespace sheave::structure {
 namespace {
 
@@ -206,6 +208,7 @@ void eliminate_aliases(Workspace& work) {
   Aliases aliases(work);
   aliases.find();
   aliases.substitute();
+  regularize_semi_linear(work);
   for (const std::vector<EquationId>* ids : {&work.running, &work.initial}) {
     for (const EquationId id : *ids) {
       Equation& equation = work.equations[id];

@@ -94,11 +94,10 @@ class Pantelides {
 
 }  // namespace
 
-void reduce_index(Workspace& work) {
+void reduce_index(Workspace& work, ir::StateSelect offered) {
   for (VariableId id = 0, declared = work.size(); id < declared; ++id) {
     const Facts& facts = work.facts[id];
-    if (facts.select == ir::StateSelect::Always && facts.source == Source::Equation && !facts.value)
-      work.derivative_of(id);
+    if (facts.select >= offered && facts.source == Source::Equation && !facts.value) work.derivative_of(id);
   }
   Pantelides(work).run();
 }
