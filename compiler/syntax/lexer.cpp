@@ -99,6 +99,14 @@ class Scanner {
   /// Goes on at the line after the one that holds `place`.
   void skip_line(Place place) { at_ = find('\n', begin_ + (place.offset - file_.start.offset), end_); }
 
+  /// Throws the likely cause of any error so far, if that is a string that was left open and ran on into later lines.
+  void blame_runaway_string() const {
+    if (runaway_ == nullptr) return;
+    bool open = false;
+    for (const char* at = runaway_; at != end_; ++at) open ^= *at == '"' && (at == runaway_ || at[-1] != '\\');
+    if (open) throw unclosed_string(runaway_);
+  }
+
  private:
   std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - begin_); }
   Place place(const char* at) const { return {file_.start.offset + offset(at)}; }
@@ -200,9 +208,14 @@ class Scanner {
 
   TokenKind string(const char* start) {
     if (!close('"')) throw unclosed_string(start);
-    // A name directly after a string of several lines shows that the quote was meant to open the next string.
-    if (is_letter(*at_) && find('\n', start, at_) != at_ && classify(word_at(at_)) == Ident)
-      throw unclosed_string(start);
+    const char* line_end = find('\n', start, at_);
+    if (line_end != at_ && line_end[-1] == ';' && runaway_ == nullptr) runaway_ = start;
+    // A name directly after a string shows that its last quote was meant to open the next string, or to be text.
+    if (is_letter(*at_) && classify(word_at(at_)) == Ident) {
+      if (line_end != at_) throw unclosed_string(start);
+      throw Error(Code::Syntax, place(start),
+                  R"(this string is missing its closing '"', or a '"' in it is not written '\"')");
+    }
     return String;
   }
 
@@ -224,6 +237,7 @@ class Scanner {
   const char* begin_;
   const char* end_;
   const char* at_;
+  const char* runaway_ = nullptr;  ///< The first string that goes on after a line that ends like a statement.
 };
 
 /// Collects tokens, drops annotations' entries, and derives the tokens that depend on their surroundings.
@@ -232,10 +246,15 @@ class Lexer {
   Lexer(const SourceFile& file, KeptAnnotations kept) : file_(file), kept_(kept), scanner_(file) {}
 
   std::vector<Token> run() {
-    do {
-      add(scanner_.next());
-      if (opens_annotation()) annotation_entries();
-    } while (tokens_.back().kind != EndOfText);
+    try {
+      do {
+        add(scanner_.next());
+        if (opens_annotation()) annotation_entries();
+      } while (tokens_.back().kind != EndOfText);
+    } catch (const Error&) {
+      scanner_.blame_runaway_string();
+      throw;
+    }
     return std::move(tokens_);
   }
 
@@ -246,6 +265,11 @@ class Lexer {
     if (token.kind == End && brackets_ > 0) token.kind = LastIndex;
     if ((token.kind == Equation || token.kind == Algorithm) && !tokens_.empty() && tokens_.back().kind == Initial) {
       tokens_.back().kind = InitialSection;
+    }
+    if ((token.kind == Ident || token.kind == If) && brackets_ > 0 && tokens_.back().kind == LastIndex) {
+      // A bracket was left open, which the parser reports.
+      tokens_.back().kind = End;
+      brackets_ = 0;
     }
     tokens_.push_back(token);
   }

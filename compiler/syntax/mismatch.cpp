@@ -76,7 +76,7 @@ class Describer : Mismatch {
   std::string wanted() const {
     if (expects(Number)) return "an expression";
     if (expects(EndOfText) && region == Region::File && block == nullptr && item == nullptr) {
-      return "a class, such as 'model Name ... end Name;'";
+      return "a class (such as 'model Name ... end Name;')";
     }
     if (expects(Model) && !expects(Ident)) return "the kind of a class, such as 'model'";
     if (expects(Model)) return "a declaration";

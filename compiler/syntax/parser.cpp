@@ -124,6 +124,8 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
     setErrorHandler({std::shared_ptr<void>(), static_cast<ANTLRErrorStrategy*>(this)});
   }
 
+  void follow_error() { failed_ = true; }
+
   /// For what a start rule returned. Throws Reported if there were errors.
   Builder& builder() {
     if (failed_) throw Reported{};
@@ -164,6 +166,8 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
   }
 
   [[noreturn]] void give_up(const Mismatch& found) {
+    // After an error, a block that does not add up is more likely its echo than a mistake of its own.
+    if (failed_ && found.item == nullptr) throw Reported{};
     const Tokens item = broken_item(found);
     if (item.empty()) throw describe(found);
     context_.diagnostics.attempt([&] { throw describe(found); });
@@ -256,9 +260,8 @@ auto parse_tokens(ParseContext& context, const SourceFile& file, ParserInput inp
   for (bool broken = false;; broken = true) {
     try {
       Parse parse(context, file, input, owner);
-      auto result = start(parse);
-      if (broken) throw Reported{};
-      return result;
+      if (broken) parse.follow_error();
+      return start(parse);
     } catch (const BrokenItem& item) {
       input.restart_without(item.tokens);
     }

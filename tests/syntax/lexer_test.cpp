@@ -39,10 +39,10 @@ TEST(Lexer, AgreesWithTheGrammarOnTheLibrary) {
 }
 
 TEST(Lexer, AgreesWithTheGrammarOnRandomText) {
-  const std::vector<std::string> pieces = {"1",  "23", ".",     "e",   "E",  "+",       "-",        "* ",    "/ ",
-                                           "^",  "=",  "<",     ">",   ":",  " ",       "\n",       "end",   "if",
-                                           "_x", "(",  "\"a\"", "'q'", "[",  " /*/ */", " // \"\n", "'\\''", "\"\\\\\"",
-                                           "]",  ";",  "else",  "der", "\t", "\"\\\"\""};
+  const std::vector<std::string> pieces = {
+      "1", "23",      ".",        "e",     "E",         "+",   "-",  "* ",   "/ ",  "^",      "=",
+      "<", ">",       ":",        " ",     "\n",        "end", "if", "_x",   "(",   "\"a\" ", "'q'",
+      "[", " /*/ */", " // \"\n", "'\\''", "\"\\\\\" ", "]",   ";",  "else", "der", "\t",     "\"\\\"\" "};
   std::mt19937 random(1);
   Sources sources;
   for (int round = 0; round < 2000; ++round) {

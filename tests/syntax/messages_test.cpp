@@ -61,7 +61,7 @@ TEST(Messages, AtTheEndsOfAFile) {
   EXPECT_EQ(messages_of("model M\nReal x;\n"), "2:8 missing 'end M;'");
   EXPECT_EQ(messages_of("model M\nend N;"), "2:5 expected 'end M', found 'end N'");
   EXPECT_EQ(messages_of("model M\nend M"), "2:6 missing ';' after 'M'");
-  EXPECT_EQ(messages_of("Real x;"), "1:1 expected a class, such as 'model Name ... end Name;', found 'Real'");
+  EXPECT_EQ(messages_of("Real x;"), "1:1 expected a class (such as 'model Name ... end Name;'), found 'Real'");
 }
 
 TEST(Messages, IndependentErrorsComeInOneRun) {
@@ -72,6 +72,15 @@ TEST(Messages, IndependentErrorsComeInOneRun) {
       "5:7 missing ')' between '1' and ';'\n"
       "7:3 an equation is written with '=', not '=='\n"
       "8:5 expected an expression after '=', found '*'");
+}
+
+TEST(Messages, OneMistakeIsOneError) {
+  EXPECT_EQ(messages_of("model M equation\nx then\ny = 1;\nend when;\nend M;"),
+            "2:2 missing ';' between 'x' and 'then'");
+  EXPECT_EQ(messages_of("model M\nReal x \"open;\nReal y \"<a & b>\";\nend M;"),
+            "2:8 this string is missing its closing '\"'");
+  EXPECT_EQ(messages_of("model M\nReal x(unit = \"m) \"Length\";\nend M;"),
+            R"(2:15 this string is missing its closing '"', or a '"' in it is not written '\"')");
 }
 
 TEST(Messages, PastedCharactersAreNamed) {
