@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "compiler/flatten/walk.h"
+#include "compiler/ir/expand.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/expressions.h"
 #include "compiler/typing/function_annotations.h"
@@ -49,6 +50,20 @@ ir::Causality causality_of(Instance& leaf) {
       return ir::Causality::Internal;
   }
   return leaf.causality() == syntax::Causality::Input ? ir::Causality::Input : ir::Causality::Output;
+}
+
+/// A binding without the branches that structural parameters rule out, since a cycle through those does not count
+/// (specification 4.4.4). It does not look into calls, which many bindings can share.
+Value without_dead_branches(typing::Typer& typer, Value value) {
+  if (value->closed || value->op > ir::Op::Builtin) return value;
+  const auto is_open = [&](Value node) {
+    return node->op == ir::Op::Variable && !typer.model.variables[node->variable].structural;
+  };
+  if (value->op == ir::Op::If && !ir::any_node(value->operand(0), is_open)) {
+    if (const Value known = typer.evaluation.attempt(value->operand(0)))
+      return without_dead_branches(typer, value->operand(known->integer ? 1 : 2));
+  }
+  return typer.build.map(value, [&](Value operand) { return without_dead_branches(typer, operand); });
 }
 
 class Declarer {
@@ -222,6 +237,9 @@ class Declarer {
 void declare_variables(typing::Typer& typer, Instance& model) {
   Declarer declarer(typer);
   for_each_leaf(model, [&](Instance& leaf) { typer.diagnostics.attempt([&] { declarer.declare(leaf); }); });
+  for (ir::Variable& variable : typer.model.variables) {
+    if (variable.binding) variable.binding = without_dead_branches(typer, variable.binding);
+  }
 }
 
 }  // namespace sheave::flatten

@@ -12,8 +12,8 @@ namespace {
   std::vector<std::string> names;
   names.reserve(ids.size());
   for (const VariableId id : ids) names.push_back(runtime::in_quotes(work.name(id)));
-  throw Error(Code::Cycle, work.model.variables[ids[0]].place, "the value of {} depends on {}",
-              runtime::list_text(names), ids.size() == 1 ? "itself" : "each other");
+  throw Error(Code::Cycle, work.model.variables[ids[0]].place, "the {} of {} {}", ids.size() == 1 ? "value" : "values",
+              runtime::list_text(names), ids.size() == 1 ? "depends on itself" : "depend on each other");
 }
 
 void place_parameter(Workspace& work, VariableId id, Row reads, bool tunable) {

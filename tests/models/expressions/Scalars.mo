@@ -127,6 +127,13 @@ package Scalars "Operators and built-in functions on scalars (specification 3)"
     // expect: says depends on itself
   end ParametersInACircle;
 
+  model CircleThroughADeadBranch
+    parameter Boolean byRadius = true annotation(Evaluate = true);
+    parameter Real radius = if byRadius then 2 else diameter/2;
+    parameter Real diameter = 2*(if byRadius then radius else 7);
+    // expect: value diameter at 0 = 4 +- 0
+  end CircleThroughADeadBranch;
+
   model IndependentMistakes
     Real speed = "fast";
     Real load;
