@@ -43,21 +43,22 @@ Function& new_function_like(Builder& builder, const Function& function) {
 
 }  // namespace
 
-const Expr* Derivations::call(const Expr* call, Exprs tangents, Mode mode) {
+const Expr* Derivations::call(const Expr* call, TangentOf tangent_of, Mode mode) {
   if (call->op == Op::Call) {
-    if (const Expr* annotated = annotated_call(call, tangents, mode)) return annotated;
+    if (const Expr* annotated = annotated_call(call, tangent_of, mode)) return annotated;
   }
   const bool invoked = call->op == Op::Invoke;
   std::vector<const Expr*> arguments(call->operands().begin() + invoked, call->operands().end());
   Varying varying;
   for (std::size_t i = invoked; i < call->count; ++i) {
     const Expr* argument = call->operand(i);
-    varying.push_back(tangents[i] || argument->type->kind == TypeKind::Function ||
+    const Expr* tangent = tangent_of(argument);
+    varying.push_back(tangent || argument->type->kind == TypeKind::Function ||
                       (invoked && has_tangent(argument->type)));
-    if (varying.back()) arguments.push_back(or_zero(tangents[i], argument, mode));
+    if (varying.back()) arguments.push_back(or_zero(tangent, argument, mode));
   }
   if (invoked) {
-    const Expr* function = or_zero(tangents[0], call->operand(0), mode);
+    const Expr* function = or_zero(tangent_of(call->operand(0)), call->operand(0), mode);
     return builder_.invoke(function, arguments, derived_type(call, *function->type->function));
   }
   const Function* derived = derive(*defined(*call->function), varying, mode);
@@ -65,7 +66,7 @@ const Expr* Derivations::call(const Expr* call, Exprs tangents, Mode mode) {
 }
 
 /// By the first annotation whose restrictions hold (specification 12.7.1), or null.
-const Expr* Derivations::annotated_call(const Expr* call, Exprs tangents, Mode mode) {
+const Expr* Derivations::annotated_call(const Expr* call, TangentOf tangent_of, Mode mode) {
   using Input = Derivative::Input;
   const Function& function = *call->function;
   const auto known = orders_.find(&function);
@@ -79,13 +80,13 @@ const Expr* Derivations::annotated_call(const Expr* call, Exprs tangents, Mode m
     for (std::size_t i = 0; i < call->count && holds; ++i) {
       const Type* type = call->operand(i)->type;
       if (annotation.inputs[i] == Input::ZeroDerivative || type->kind == TypeKind::Function) {
-        holds = !tangents[i];
+        holds = !tangent_of(call->operand(i));
       } else if (annotation.inputs[i] == Input::Differentiated && has_tangent(type) &&
                  (annotation.order == 1 || i >= order.first_highest)) {
         holds = arguments.size() < derived.inputs.size();
         if (!holds) break;
         const Type* declared = derived.inputs[arguments.size()].local->type;
-        arguments.push_back(as_type(or_zero(tangents[i], call->operand(i), mode), declared->element));
+        arguments.push_back(as_type(or_zero(tangent_of(call->operand(i)), call->operand(i), mode), declared->element));
       }
     }
     if (!holds || arguments.size() != derived.inputs.size()) continue;

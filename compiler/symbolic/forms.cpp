@@ -99,6 +99,13 @@ void for_each_expression(const Function& function, FunctionRef<void(const Expr*)
   }
 }
 
+bool is_left_out(const Expr* call, std::size_t argument) {
+  if (call->op != Op::Call || call->function->derivatives.empty()) return false;
+  return std::ranges::all_of(call->function->derivatives, [&](const Derivative& annotation) {
+    return annotation.inputs[argument] == Derivative::Input::NoDerivative;
+  });
+}
+
 bool omits_only_calls(const Derivative& derivative, Exprs arguments) {
   const auto is_given = [&](const Expr* inner) {
     const auto is_it = [&](const Expr* argument) { return same(argument, inner); };

@@ -37,6 +37,8 @@ void for_each_expression(const ir::Statements& statements, FunctionRef<void(cons
 /// The same for a function's body, sizes and bindings.
 void for_each_expression(const ir::Function& function, FunctionRef<void(const ir::Expr*)> visit);
 
+/// Whether a call has `derivative` annotations, and all leave this argument out as `noDerivative`.
+bool is_left_out(const ir::Expr* call, std::size_t argument);
 /// Whether the inputs that this annotation leaves out as `noDerivative` are calls on the other arguments. They then
 /// only save work, and the annotation holds in any direction and not just along a solution.
 bool omits_only_calls(const ir::Derivative& derivative, ir::Exprs arguments);

@@ -37,34 +37,8 @@ bool is_small_and_simple(const Function& function) {
   return simple && nodes <= kSmallBody;
 }
 
-/// Whether an annotation says what the body does not: an inverse, or a derivative that comes from elsewhere than the
-/// inputs which the body reads.
-bool annotation_adds_knowledge(const Function& function) {
-  const auto is_read = [&](const Local* input) {
-    bool read = false;
-    for_each_expression(function, [&](const Expr* expr) {
-      read |= any_node(expr, [&](const Expr* node) { return node->op == Op::Local && node->local == input; });
-    });
-    return read;
-  };
-  const auto stands_alone = [&](const Derivative& annotation) {
-    for (std::size_t i = 0; i < function.inputs.size(); ++i) {
-      const Local* input = function.inputs[i].local;
-      if (annotation.inputs[i] == Derivative::Input::Differentiated && has_tangent(input->type) && is_read(input)) {
-        return false;
-      }
-    }
-    return true;
-  };
-  return !function.inverses.empty() ||
-         std::any_of(function.derivatives.begin(), function.derivatives.end(), stands_alone);
-}
-
 bool can_inline(const Function& function) {
-  if (function.inlining == Inlining::AfterIndexReduction && !function.generate_events &&
-      annotation_adds_knowledge(function)) {
-    return false;
-  }
+  if (function.inlining == Inlining::AfterIndexReduction && !function.inverses.empty()) return false;
   bool can = !function.external && !function.impure && !function.partial_of && !function.outputs.empty();
   for_each_statement(function.body, [&](const Statement& statement) {
     can &= statement.kind != StatementKind::While;
@@ -87,6 +61,26 @@ bool annotation_saves_work(const Expr* call) {
 }
 
 }  // namespace
+
+bool waits_for_index_reduction(const Function& function) {
+  if (function.inlining != Inlining::AfterIndexReduction || function.generate_events) return false;
+  const auto is_read = [&](const Local* input) {
+    bool read = false;
+    for_each_expression(function, [&](const Expr* expr) {
+      read |= any_node(expr, [&](const Expr* node) { return node->op == Op::Local && node->local == input; });
+    });
+    return read;
+  };
+  return std::any_of(function.derivatives.begin(), function.derivatives.end(), [&](const Derivative& annotation) {
+    for (std::size_t i = 0; i < function.inputs.size(); ++i) {
+      const Local* input = function.inputs[i].local;
+      if (annotation.inputs[i] == Derivative::Input::Differentiated && has_tangent(input->type) && is_read(input)) {
+        return false;
+      }
+    }
+    return true;
+  });
+}
 
 /// The execution of one call.
 class Inliner::Body : Execution {
@@ -233,6 +227,7 @@ Exprs Inliner::outputs(const Expr* call) {
 
 Inliner::Verdict& Inliner::verdict(const Function& function) {
   const auto [entry, is_new] = verdicts_.try_emplace(&function, Verdict::Leave);
+  if (is_new && stage_ == Stage::BeforeIndexReduction && waits_for_index_reduction(function)) return entry->second;
   if (is_new && can_inline(function) && (asks_for_inlining(function) || is_small_and_simple(function))) {
     entry->second = Verdict::Inline;
   }

@@ -7,14 +7,21 @@
 
 namespace sheave::symbolic {
 
+/// Whether a function is inlined only after index reduction, because its derivative comes from elsewhere than the
+/// inputs that its body reads: as when a position is given together with its speed.
+bool waits_for_index_reduction(const ir::Function& function);
+
 /// Replaces calls by what their functions compute, so that the equations show what is linear and what is zero.
 ///
-/// It inlines the functions that ask for it (specification 12.9), and small ones without loops that have no
+/// It inlines the functions that ask for it (specification 12.8), and small ones without loops that have no
 /// `derivative` or `inverse` annotation. A call stays if it is recursive or impure, if a size or a loop's range is
 /// unknown, if an assertion would be lost, or if the result would be too large.
 class Inliner {
  public:
-  explicit Inliner(ir::Builder& builder) : builder_(builder) {}
+  enum class Stage : std::uint8_t { BeforeIndexReduction, AfterIndexReduction };
+
+  explicit Inliner(ir::Builder& builder, Stage stage = Stage::BeforeIndexReduction)
+      : builder_(builder), stage_(stage) {}
 
   /// The expression with its calls inlined.
   const ir::Expr* rewrite(const ir::Expr* expr);
@@ -33,6 +40,7 @@ class Inliner {
   std::size_t heaviest_part(const ir::Expr* expr);
 
   ir::Builder& builder_;
+  Stage stage_;
   std::unordered_map<const ir::Function*, Verdict> verdicts_;
   ByStructure<const ir::Expr*> with_new_arguments_;
   ByStructure<std::vector<const ir::Expr*>> outputs_;

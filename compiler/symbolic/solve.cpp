@@ -231,7 +231,7 @@ class Solver {
     }
   }
 
-  /// By an `inverse` annotation (specification 12.8).
+  /// By an `inverse` annotation (specification 12.7.3).
   const Expr* invert(const Expr* call, std::size_t at, const Expr* value) {
     const Function& function = *call->function;
     for (const Inverse& inverse : function.inverses) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/ir/builtins.h"
+#include "compiler/symbolic/forms.h"
 
 namespace sheave::symbolic {
 
@@ -49,8 +50,15 @@ const Expr* Tangents::of(const Expr* expr) {
 const Expr* Tangents::derived_call(const Expr* call) {
   if (const auto found = calls_.find(call); found != calls_.end()) return found->second;
   const Builder::At at(builder_, call->place);
-  const std::vector<const Expr*> tangents = of_operands(call);
-  const Expr* derived = all_zero(tangents) ? nullptr : derivations_.call(call, tangents, mode_);
+  const auto tangent_of = [&](const Expr* operand) { return of(operand); };
+  const auto varies = [&](std::size_t i) {
+    const Expr* operand = call->operand(i);
+    const bool unasked = mode_ == Mode::AlongSolution && !operand->has_locals && is_left_out(call, i);
+    return unasked ? operand->variability == Variability::Continuous : of(operand) != nullptr;
+  };
+  std::size_t first = 0;
+  while (first < call->count && !varies(first)) ++first;
+  const Expr* derived = first < call->count ? derivations_.call(call, tangent_of, mode_) : nullptr;
   return calls_[call] = derived;
 }
 

@@ -32,8 +32,11 @@ class Derivations {
 
   ir::Builder& builder() { return builder_; }
 
-  /// The derived call for a Call or Invoke, from a tangent or null for each operand.
-  const ir::Expr* call(const ir::Expr* call, ir::Exprs tangents, Mode mode);
+  /// The tangent of an operand, or null. Asking for one that is not needed could need a derivative that does not exist.
+  using TangentOf = FunctionRef<const ir::Expr*(const ir::Expr*)>;
+
+  /// The derived call for a Call or Invoke.
+  const ir::Expr* call(const ir::Expr* call, TangentOf tangent_of, Mode mode);
   /// The tangent of `value`, which is a call or an Output of one, from the derived call.
   const ir::Expr* result(const ir::Expr* value, const ir::Expr* derived_call);
   const ir::Expr* closure(const ir::Expr* closure, ir::Exprs tangents, Mode mode);
@@ -60,7 +63,7 @@ class Derivations {
     std::size_t first_highest = 0;  ///< The inputs from here on are the highest derivatives.
   };
 
-  const ir::Expr* annotated_call(const ir::Expr* call, ir::Exprs tangents, Mode mode);
+  const ir::Expr* annotated_call(const ir::Expr* call, TangentOf tangent_of, Mode mode);
   const ir::Function* with_order(const ir::Function& function, Order order);
   const ir::Function* derive(const ir::Function& function, const Varying& varying, Mode mode);
   const ir::Function& wrapper(const ir::Function& function);

@@ -57,7 +57,7 @@ FunctionVariables::FunctionVariables(Typer& typer, Callee& callee)
     : Frame(*callee.root, nullptr), cx_(typer.context({})), callee_(callee) {
   cx_.frame = this;
   cx_.function = &callee;
-  cx_.events = false;
+  cx_.events = callee.generate_events;
 }
 
 void FunctionVariables::declare_all() {

@@ -131,6 +131,7 @@ Callee& Functions::signature(Class& type) {
     for (const Class* base : callee.type->ancestry())
       callee.purity = std::max(callee.purity, base->definition().purity);
     callee.impure = callee.purity == syntax::Purity::Impure;
+    read_inlining(FunctionVariables(typer_, callee), callee);
     FunctionVariables(typer_, callee).declare_all();
   });
   callee.stage = Callee::Stage::Declared;
@@ -157,12 +158,9 @@ void Functions::define(Callee& callee, Place use) {
       return define_partial_derivative(typer_, callee, *base);
   }
   FunctionVariables variables(typer_, callee);
-  read_inlining(variables, callee);
   const Implementation found = find_implementation(callee);
   if (found.algorithm) {
-    Context cx = variables.context(*found.written_in);
-    cx.events = callee.generate_events;
-    callee.body = type_statements(cx, found.algorithm->clauses);
+    callee.body = type_statements(variables.context(*found.written_in), found.algorithm->clauses);
     warn_of_unassigned_result(typer_, callee);
   } else if (found.external) {
     type_external_clause(variables.context(*found.written_in), *found.external);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/structure/reduce/late_calls.h"
 #include "compiler/structure/reduce/singularity.h"
 
 namespace sheave::structure {
@@ -11,7 +12,7 @@ constexpr int kMostDerivatives = 32;
 
 class Pantelides {
  public:
-  explicit Pantelides(Workspace& work) : work_(work) {
+  explicit Pantelides(Workspace& work) : work_(work), late_calls_(work) {
     for (const EquationId id : work.running) {
       if (work.equations[id].kind == Equation::Kind::Real) add_row(id);
     }
@@ -32,7 +33,7 @@ class Pantelides {
  private:
   Index add_row(EquationId id) {
     equations_.push_back(id);
-    return matching_.add_row(work_.equations[id].solvable);
+    return matching_.add_row(late_calls_.set_aside(id));
   }
 
   /// Only the highest derivatives are unknown.
@@ -53,8 +54,9 @@ class Pantelides {
     }
     const ir::Builder::At at(work_.build, equation.origin.place);
     try {
-      const Expr* left = work_.time_derivative(equation.left);
-      equation.derivative = work_.new_equation(left, work_.time_derivative(equation.right), equation.origin);
+      const auto [left, right] = late_calls_.sides_to_differentiate(id);
+      const Expr* derived_left = work_.time_derivative(left);
+      equation.derivative = work_.new_equation(derived_left, work_.time_derivative(right), equation.origin);
     } catch (Error& error) {
       error.notes.push_back(
           {equation.origin.place, "this equation constrains the states, so it must be differentiated"});
@@ -87,6 +89,7 @@ class Pantelides {
   }
 
   Workspace& work_;
+  LateCalls late_calls_;
   Matching matching_;
   std::vector<EquationId> equations_;  ///< Of each row.
   VariableId known_ = 0;

@@ -94,7 +94,7 @@ package Annotations "What a function's annotations say about its derivative, its
       Real term = 1;
       Integer n = 0;
     algorithm
-      while n < 3 or abs(term) > 1e-17 loop
+      while n < 6 or abs(term) > 1e-17 loop
         y := y + term;
         n := n + 1;
         term := term*u/n;

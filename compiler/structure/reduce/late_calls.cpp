@@ -1,0 +1,43 @@
+#include "compiler/structure/reduce/late_calls.h"
+
+#include <algorithm>
+
+#include "compiler/ir/expand.h"
+
+namespace sheave::structure {
+
+bool LateCalls::is_late_call(const Expr* expr) {
+  if (expr->op != Op::Call) return false;
+  const auto [entry, is_new] = waits_.try_emplace(expr->function);
+  if (is_new) entry->second = symbolic::waits_for_index_reduction(*expr->function);
+  return entry->second;
+}
+
+Row LateCalls::set_aside(EquationId id) {
+  Equation& equation = work_.equations[id];
+  const Expr *left = equation.left, *right = equation.right;
+  const auto is_late = [this](const Expr* node) { return is_late_call(node); };
+  const bool late = work_.has_calls() && (ir::any_node(left, is_late) || ir::any_node(right, is_late));
+  if (!late && !written_.contains(equation.integral)) return equation.solvable;
+  equation.left = inliner_.rewrite(left);
+  equation.right = inliner_.rewrite(right);
+  work_.index(id);
+  if (!late) return equation.solvable;
+
+  Rewriter without_calls(work_.build, [&](const Expr* node, Rewriter&) {
+    return is_late(node) && node->type->is_simple() ? work_.time : nullptr;
+  });
+  const Row outside = work_.variables_in({without_calls(left), without_calls(right)});
+  const auto is_unknown = [&](VariableId variable) { return work_.facts[variable].source == Source::Equation; };
+  // With no unknown outside the calls, it is there to determine an argument, like any equation.
+  if (std::none_of(outside.begin(), outside.end(), is_unknown)) return equation.solvable;
+  written_[id] = {left, right};
+  return outside;
+}
+
+std::pair<const Expr*, const Expr*> LateCalls::sides_to_differentiate(EquationId id) const {
+  const auto found = written_.find(id);
+  return found != written_.end() ? found->second : std::pair(work_.equations[id].left, work_.equations[id].right);
+}
+
+}  // namespace sheave::structure
