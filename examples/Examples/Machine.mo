@@ -13,7 +13,8 @@ model Machine "A lift rises into its top stop, where the shaft sticks and the be
   Drives.RackAndPinion mesh(radius = 0.05, positive_direction = true, losses = true);
   Translational.Mass platform(m = 20), counterweight(m = 15);
   Translational.Force platform_weight(f = -196.2), counterweight_weight(f = 147.15);
-  Drives.BeltPulley top_pulley(same_direction = true) "Carries the rope from the platform to the counterweight";
+  Drives.BeltPulley top_pulley(same_direction = true, S(phi(start = 0, fixed = true)))
+    "Carries the rope from the platform to the counterweight";
   Translational.EndStop stops(s_min = -0.1, s_max = 0.6, c = 2e4, d = 1e3);
   Translational.Fixed ground;
 equation

@@ -57,7 +57,12 @@ void Elimination::subtract(Index pivot_row, Index row, Index column) {
 
 bool Elimination::eliminate(Index column, bool constant_pivot) {
   const Row users = rows_with(column);
-  const auto cost = [&](Index row) { return std::tuple(find(row, column)->expr != nullptr, rows_[row].size()); };
+  // The other rows inherit the pivot row's columns. Were those busy ones, a chain would pass all its rows along itself.
+  const auto cost = [&](Index row) {
+    std::size_t inherited = 0;
+    for (const Entry& entry : rows_[row]) inherited += users_[entry.column].size();
+    return std::tuple(find(row, column)->expr != nullptr, inherited);
+  };
   const auto best = std::min_element(users.begin(), users.end(), [&](Index a, Index b) { return cost(a) < cost(b); });
   if (best == users.end() || (constant_pivot && find(*best, column)->expr)) return false;
   used_[*best] = true;

@@ -34,6 +34,11 @@ class Level {
         candidates_(std::move(candidates)),
         matrix_(work.build, candidates_.size()),
         dummy_(candidates_.size()) {
+    for (const EquationId id : work.initial) {
+      const Expr* left = work.equations[id].left;
+      if (left->op == Op::Negate) left = left->operand(0);
+      if (left->op == Op::Variable) conditioned_.insert(left->variable);
+    }
     std::unordered_map<VariableId, Index> column_of;
     for (Index column = 0; column < candidates_.size(); ++column) column_of[candidates_[column]] = column;
     for (const EquationId id : equations) {
@@ -91,7 +96,8 @@ class Level {
     sort_by(order, [&](Index column) {
       const Facts& facts = state(column);
       const int trust = facts.start ? 0xFFFF - facts.start_depth : 0;
-      return std::tuple(wish(column), facts.fixed, trust, matrix_.rows_with(column).size());
+      const bool given = conditioned_.contains(work_.facts[candidates_[column]].integral);
+      return std::tuple(wish(column), given, trust, matrix_.rows_with(column).size());
     });
     return order;
   }
@@ -152,6 +158,7 @@ class Level {
   std::vector<VariableId> candidates_;
   Elimination matrix_;
   std::vector<bool> dummy_;
+  std::unordered_set<VariableId> conditioned_;  ///< What an initial condition gives directly.
 };
 
 std::unordered_set<VariableId> find_dummies(Workspace& work, ParameterValues& values) {
