@@ -43,7 +43,8 @@ class PlotSink final : public ResultSink {
     const std::string& own = description.texts[column.variable->unit];
     const std::string& display = description.texts[column.variable->display_unit];
     const std::optional<Conversion> conversion = find_conversion(own, display);
-    const std::string& unit = conversion ? display : own;
+    std::string unit = conversion ? display : own;
+    if (column.variable->type == ValueType::Boolean) unit = "Boolean";
 
     const auto panel =
         static_cast<std::size_t>(std::ranges::find(chart_.panels, unit, &Chart::Panel::unit) - chart_.panels.begin());

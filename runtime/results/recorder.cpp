@@ -46,7 +46,8 @@ Recorder::Recorder(const Description& description, std::span<const std::string> 
   columns_ = select_columns(description, selection);
   for (const Column& column : columns_) {
     const Variable* variable = column.variable;
-    sources_.push_back(variable == nullptr ? Source{kTimeSlot, false} : Source{variable->slot, variable->negated});
+    sources_.push_back(variable == nullptr ? Source{kTimeSlot, 1}
+                                           : Source{variable->slot, variable->negated ? -1.0 : 1.0});
   }
   row_.resize(columns_.size());
   if (!destinations_.result.empty()) check_writable(destinations_.result);
@@ -76,7 +77,7 @@ Slot Recorder::record(std::span<const double> slots) {
   for (std::size_t i = 0; i < sources_.size(); ++i) {
     const double value = slots[sources_[i].slot];
     if (!std::isfinite(value)) return sources_[i].slot;
-    row_[i] = sources_[i].negated ? 0 - value : value;  // Not -value, which makes a negative zero.
+    row_[i] = sources_[i].sign * value + 0.0;  // The sum is never a negative zero.
   }
   for (ResultSink* sink : open_) sink->row(row_);
   return kNone;

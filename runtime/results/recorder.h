@@ -35,7 +35,7 @@ class Recorder {
  private:
   struct Source {
     Slot slot;
-    bool negated;
+    double sign;
   };
 
   const Description& description_;

@@ -1,5 +1,7 @@
 #include "runtime/run/linearize.h"
 
+#include <cmath>
+
 #include "runtime/text.h"
 
 namespace sheave::runtime {
@@ -19,6 +21,25 @@ std::vector<const Variable*> state_variables(Instance& instance) {
   std::vector<const Variable*> variables;
   for (const Slot slot : slots) variables.push_back(machine.explainer().variable_of(slot));
   return variables;
+}
+
+/// The Jacobian takes such a slope as zero. That is right only if the rest of the model cancels it.
+void warn_of_infinite_slope(Machine& machine, const Chain& chain, const Linearization& names) {
+  for (const Chain::Edge& edge : chain.edges) {
+    if (edge.slot == kNone || std::isfinite(machine[edge.slot])) continue;
+    const std::uint32_t* starts = chain.edge_starts.data();
+    std::uint32_t node = edge.from;
+    while (node >= chain.inputs && starts[node - chain.inputs] < starts[node - chain.inputs + 1]) {
+      node = chain.edges[starts[node - chain.inputs]].from;
+    }
+    const std::size_t states = names.states.size();
+    std::string text = "a slope";
+    if (node < chain.inputs)
+      text += " by " + in_quotes(node < states ? names.states[node] : names.inputs[node - states]);
+    text += " is infinite or undefined; the matrices take it as zero";
+    machine.report(Severity::Warning, machine.explainer().message(Code::Domain, kNone, text));
+    return;
+  }
 }
 
 }  // namespace
@@ -55,6 +76,7 @@ Linearization linearize(Instance& instance) {
       entry += row_signs[row] * column_signs[j] * jacobian.values()[k];
     }
   }
+  warn_of_infinite_slope(instance.machine(), jacobian.chain(), result);
   return result;
 }
 

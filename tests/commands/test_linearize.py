@@ -82,8 +82,8 @@ def test_a_model_without_states(tmp_path):
     ("der(x) = 1;", ["--time", "soon"], 2, "takes a number"),
     ("der(x) = 1;", ["-o", "M.mo"], 2, ".json"),
     ('der(x) = 1; when x > 1 then terminate("done"); end when;', ["--time", "2"], 3, "terminated"),
-    ("der(x) = sqrt(x);", [], 3, "no finite Jacobian"),
+    ("der(x) = sqrt(x);", [], 0, "warning: at time 0: a slope by 'x' is infinite"),
 ])
-def test_what_cannot_be_linearised_is_refused(tmp_path, equations, arguments, status, cause):
+def test_what_cannot_be_linearised_is_named(tmp_path, equations, arguments, status, cause):
     run = linearize(tmp_path, f"model M Real x(start = 0, fixed = true); equation {equations} end M;", *arguments)
     assert run.status == status and cause in run.err

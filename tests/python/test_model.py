@@ -11,7 +11,7 @@ import pytest
 import sheave
 from harness import execute
 
-ENDLESS = {"stop_time": 1e9, "interval": 1e8}
+ENDLESS = {"stop_time": 3e4}
 
 
 def compile_text(folder, text):

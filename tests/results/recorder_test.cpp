@@ -123,7 +123,7 @@ TEST_F(Results, WritesMatWithAliasesAndParametersStoredOnce) {
   EXPECT_HAS(matrices["description"], "Speed [rad/s|1/min]");
   EXPECT_EQ(matrices["dataInfo"], packed({0, 1, 0, -1, 2, 2, 0, -1, 2, -2, 0, -1, 2, 3, 0, -1, 1, 2, 0, 0}));
   EXPECT_EQ(matrices["data_1"], packed({0.0, 7.0, 0.1, 7.0}));
-  EXPECT_EQ(matrices["data_2"], packed({0.0, -0.0, 1e6, 0.1, -3 * 0.1, 1e6}));
+  EXPECT_EQ(matrices["data_2"], packed({0.0, 0.0, 1e6, 0.1, -3 * 0.1, 1e6}));
 }
 
 TEST_F(Results, PlotsInDisplayUnitsAndKeepsNamesAsText) {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "runtime/failure.h"
 #include "runtime/results/sink.h"
 
@@ -23,16 +20,6 @@ void check_request(const runtime::Description& description, double start, double
                                                description.states, kMostStates));
 }
 
-void check_result(const runtime::Linearization& matrices, double time) {
-  if (matrices.time < time) {
-    throw Failure(Code::Solver, fmt::format("the model terminated at time {}, before time {}", matrices.time, time));
-  }
-  for (const std::vector<double>* matrix : {&matrices.a, &matrices.b, &matrices.c, &matrices.d}) {
-    if (std::ranges::all_of(*matrix, [](double value) { return std::isfinite(value); })) continue;
-    throw Failure(Code::Domain, fmt::format("at time {} the model has no finite Jacobian", time));
-  }
-}
-
 }  // namespace
 
 LinearModel linearize(const runtime::Description& description, const SheaveRoutine* routines,
@@ -48,7 +35,10 @@ LinearModel linearize(const runtime::Description& description, const SheaveRouti
     check_request(description, start, *options.stop_time);
     model.status = runtime::run(description, routines, options, host).status;
     if (model.status != Status::Done) return model;
-    check_result(model.matrices, *options.stop_time);
+    if (model.matrices.time < *options.stop_time) {
+      throw Failure(Code::Solver, fmt::format("the model terminated at time {}, before time {}", model.matrices.time,
+                                              *options.stop_time));
+    }
     model.modes = find_modes(model.matrices.a, model.matrices.states.size());
   } catch (const Failure& failure) {
     host.messages.report(failure.message());

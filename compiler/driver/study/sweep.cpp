@@ -28,21 +28,20 @@ std::size_t processors() {
 /// One run's summary and messages, gathered as it goes.
 struct Report final : runtime::ResultSink, MessageSink {
   void begin(const runtime::Description& /*description*/, std::span<const runtime::Column> columns) override {
-    for (std::size_t i = 1; i < columns.size(); ++i)
-      summary.values.insert(summary.values.end(), {0, HUGE_VAL, -HUGE_VAL});
+    least.assign(columns.size(), HUGE_VAL);
+    greatest.assign(columns.size(), -HUGE_VAL);
   }
 
   void row(std::span<const double> values) override {
-    double* out = summary.values.data();
-    for (const double value : values.subspan(1)) {
-      out[0] = value;
-      out[1] = std::min(out[1], value);
-      out[2] = std::max(out[2], value);
-      out += 3;
-    }
+    last.assign(values.begin(), values.end());
+    for (std::size_t i = 0; i < values.size(); ++i) least[i] = std::min(least[i], values[i]);
+    for (std::size_t i = 0; i < values.size(); ++i) greatest[i] = std::max(greatest[i], values[i]);
   }
 
-  void finish() override {}
+  void finish() override {
+    for (std::size_t i = 1; i < last.size(); ++i)
+      summary.values.insert(summary.values.end(), {last[i], least[i], greatest[i]});
+  }
 
   void report(const Message& message) override {
     constexpr std::size_t kMostWarnings = 20;
@@ -50,6 +49,7 @@ struct Report final : runtime::ResultSink, MessageSink {
     if (message.severity == Severity::Warning && warnings.size() < kMostWarnings) warnings.push_back(message);
   }
 
+  std::vector<double> last, least, greatest;
   Summary summary;
   std::optional<Message> error;
   std::vector<Message> warnings;
