@@ -5,6 +5,7 @@
 #include "compiler/structure/emit/emit.h"
 #include "compiler/structure/explain.h"
 #include "compiler/structure/reduce/aliases.h"
+#include "compiler/structure/reduce/cancellation.h"
 #include "compiler/structure/reduce/events.h"
 #include "compiler/structure/reduce/import.h"
 #include "compiler/structure/reduce/pantelides.h"
@@ -26,6 +27,7 @@ class Attempt {
     import_equations(work_, dae_, values_, pruned);
     eliminate_aliases(work_);
     extract_events(work_, values_);
+    expose_constraints(work_);
     try {
       reduce_index(work_, offered);
       select_states(work_, values_);
