@@ -77,6 +77,16 @@ TokenKind classify(std::string_view word) {
   return Ident;
 }
 
+const char* find_delimiter(const char* at, bool skip_commas) {
+  static constexpr auto kIsDelimiter = [] {
+    std::array<bool, 256> table{true};
+    for (const unsigned char c : std::string_view("()[]{};\"'/")) table[c] = true;
+    return table;
+  }();
+  while (!kIsDelimiter[static_cast<unsigned char>(*at)] && (skip_commas || *at != ',')) ++at;
+  return at;
+}
+
 /// Cuts text into tokens. It relies on the null character that follows a std::string.
 class Scanner {
  public:
@@ -90,10 +100,16 @@ class Scanner {
     return {kind, offset(start), static_cast<std::uint32_t>(at_ - start)};
   }
 
-  /// Passes quickly over numbers, names and operators, up to something that may delimit an annotation's entry.
-  Token next_delimiter() {
-    at_ += std::strcspn(at_, "()[]{},;\"'/");
-    return next();
+  /// Passes quickly over numbers, names and operators, up to something that may delimit an annotation's entry. Inside
+  /// brackets of the entry a comma does not, nor does a pair of braces round numbers, of which graphics mostly consist.
+  Token next_delimiter(bool nested) {
+    for (;;) {
+      at_ = find_delimiter(at_, nested);
+      if (*at_ != '{') return next();
+      const char* close = find_delimiter(at_ + 1, true);
+      if (*close != '}') return next();
+      at_ = close + 1;
+    }
   }
 
   /// Goes on at the line after the one that holds `place`.
@@ -301,7 +317,7 @@ class Lexer {
   /// Reads one entry, and returns the ',' or ')' after it. Of an entry that is dropped only the brackets are checked.
   Token entry(Token annotation, Token token, bool keep) {
     open_.assign(1, annotation);
-    for (;; token = keep ? scanner_.next() : scanner_.next_delimiter()) {
+    for (;; token = keep ? scanner_.next() : scanner_.next_delimiter(open_.size() > 1)) {
       const Token inner = open_.back();
       const auto closer = static_cast<TokenKind>(static_cast<int>(inner.kind) + 1);
       if (open_.size() == 1 && (token.kind == Comma || token.kind == closer)) return token;
