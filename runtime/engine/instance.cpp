@@ -172,8 +172,8 @@ double Instance::longest_step() const {
   return std::max(longest, kLeastShare * experiment_.interval);
 }
 
-double Instance::next_corner() const {
-  return inputs_ == nullptr ? kNever : inputs_->next_corner(time() + time_rounding(time()));
+double Instance::next_corner(double time) const {
+  return inputs_ == nullptr ? kNever : inputs_->next_corner(time + time_rounding(time));
 }
 
 Instance::Snapshot Instance::save() {

@@ -93,8 +93,8 @@ class Instance final : private Server {
   const Jacobian& linearization();
   /// The longest step that leaves each delay() looking at the past.
   double longest_step() const;
-  /// The next time after the present at which an input's slope changes, or kNever.
-  double next_corner() const;
+  /// The first time after `time` at which an input's slope changes, or kNever.
+  double next_corner(double time) const;
 
   // Events
   /// Or kNever. It changes only in `begin` and `handle_event`.

@@ -144,7 +144,7 @@ void CrossingSearch::locate(double high_time) {
 /// Sets the reach to a little past where the first margin would be zero, if each went on as its last three values did.
 /// A margin that bends away from zero is taken as straight.
 void CrossingSearch::foresee(double time) {
-  constexpr double kGrowth = 2, kPast = 1.1, kLeastShare = 0.125, kTooClose = 1e-3;
+  constexpr double kGrowth = 2, kPast = 1.1, kLeastShare = 0.125, kTooClose = 1e-3, kTrust = 0.5;
   const double spacing = time - time_;
   if (spacing <= kTooClose * std::min(reach_, spacing_) || spacing <= 0) return;
   const double longest = std::max(reach_, kGrowth * spacing), per_spacing = 1 / spacing;
@@ -152,7 +152,9 @@ void CrossingSearch::foresee(double time) {
   double reach = longest;
   for (std::size_t i = 0; i < low_.size(); ++i) {
     const double secant = (high_[i] - low_[i]) * per_spacing;
-    const double bend = std::min((secant - slopes_[i]) * per_span, 0.0), slope = secant + bend * spacing;
+    const double curve = (secant - slopes_[i]) * per_span, bend = std::min(curve, 0.0), slope = secant + bend * spacing;
+    // A parabola is trusted only while its square term is small beside the margin.
+    if (std::abs(curve) * reach * reach > kTrust * high_[i]) reach = std::sqrt(kTrust * high_[i] / std::abs(curve));
     slopes_[i] = secant;
     if (high_[i] + (slope + bend * reach) * reach >= 0) continue;
     const double root = std::sqrt(slope * slope - 4 * bend * high_[i]);

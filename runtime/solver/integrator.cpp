@@ -13,6 +13,11 @@
 #include "runtime/text.h"
 
 namespace sheave::runtime {
+namespace {
+
+constexpr double kTooShort = 32;  // Roundings of the time: IDA refuses such a first step.
+
+}  // namespace
 
 /// IDA chooses steps and orders, and predicts. The Corrector is its nonlinear solver, so it needs no linear one and
 /// never calls the residual function.
@@ -30,6 +35,8 @@ class Integrator::Ida {
         work(make_vector(instance.description().states, context_.get())),
         tolerance_(instance.experiment().tolerance) {
     constexpr int kMostFailures = 30;  // Each shortens the step fourfold.
+    // Of the step. IDA only ever doubles it, to save Jacobians; ours serve any step.
+    constexpr double kLeastGrowth = 1.5, kGreatestGrowth = 4;
     for (std::size_t i = 0; i < instance.description().states; ++i) nominals_.push_back(instance.nominal(i));
     if (!solver_ || !memory_) throw std::bad_alloc();
     solver_->content = this;
@@ -47,11 +54,25 @@ class Integrator::Ida {
       return 0;
     });
     IDASetNonlinearSolver(memory(), solver_.get());
+    IDASetEtaMax(memory(), kGreatestGrowth);
+    IDASetEtaFixedStepBounds(memory(), 1, kLeastGrowth);
     IDASetMaxConvFails(memory(), kMostFailures);
     IDASetMaxErrTestFails(memory(), kMostFailures);
   }
 
   void* memory() { return memory_.get(); }
+
+  double last_step() {
+    double step = 0;
+    IDAGetLastStep(memory(), &step);
+    return step;
+  }
+
+  long error_test_failures() {
+    long count = 0;
+    IDAGetNumErrTestFails(memory(), &count);
+    return count;
+  }
 
   void weigh(std::span<const double> values, std::span<double> weights) const {
     const double* nominals = nominals_.data();
@@ -103,7 +124,7 @@ Integrator::~Integrator() = default;
 
 void Integrator::restart() {
   time_ = start_ = instance_.time();
-  started_ = false;
+  started_ = on_probation_ = false;
   instance_.compute(Instance::Stage::Derivatives);
   states_.assign(instance_.states().begin(), instance_.states().end());
   slopes_.assign(instance_.derivatives().begin(), instance_.derivatives().end());
@@ -111,8 +132,17 @@ void Integrator::restart() {
 
 void Integrator::go_on() {
   if (!started_) return restart();
-  time_ = instance_.time();
+  time_ = start_ = instance_.time();
+  states_.assign(instance_.states().begin(), instance_.states().end());
+  on_probation_ = true;
   ida_->corrector.forget();
+}
+
+void Integrator::leap(double limit) {
+  constexpr double kShare = 1e-6, kRoundings = 1e3;
+  restart();
+  time_ =
+      std::min(limit, time_ + std::max(kShare * instance_.experiment().interval, kRoundings * time_rounding(time_)));
 }
 
 /// Even from rest, a step may not leap over a good part of the run, in which a source could come and go unseen.
@@ -125,7 +155,7 @@ double Integrator::longest_step() const {
 /// The step at which Euler's method errs by a small share of the tolerance, from a difference for the second
 /// derivatives. IDA's own choice knows only the first, and is some ten doublings shorter.
 double Integrator::first_step(double limit) {
-  constexpr double kError = 0.05, kShare = 0.1;
+  constexpr double kError = 0.1, kShare = 0.1;
   const std::span<double> weights = values_of(ida_->work.get());
   ida_->weigh(states_, weights);
   const double longest = std::min(kShare * std::min(instance_.experiment().interval, longest_step()), limit - time_);
@@ -141,24 +171,40 @@ double Integrator::first_step(double limit) {
 }
 
 void Integrator::step(double limit) {
-  constexpr double kTooShort = 32;  // Roundings of the time: IDA refuses such a first step.
   if (!ida_) {
     ++counts_.steps;
-    time_ = std::min(limit, std::max(time_ + longest_step(), time_ + kTooShort * time_rounding(time_)));
+    time_ = std::min(limit, time_ + std::max(longest_step(), kTooShort * time_rounding(time_)));
+  } else if (!started_) {
+    start(limit);
+  } else if (!std::exchange(on_probation_, false)) {
+    take_step(limit);
+  } else {
+    // The error estimate takes the solution to be smooth, and misses a kink once the step has been cut.
+    constexpr double kLeastShare = 0.4;
+    const double least = kLeastShare * ida_->last_step();
+    if (limit - time_ >= least) {
+      const long failures = ida_->error_test_failures();
+      take_step(limit);
+      if (ida_->error_test_failures() == failures) return;
+    }
+    instance_.set_time(start_);
+    instance_.set_states(states_);
+    restart();
+    start(limit);
+  }
+}
+
+void Integrator::start(double limit) {
+  if (limit - time_ <= kTooShort * time_rounding(limit)) {
+    time_ = limit;
     return;
   }
-  if (!started_) {
-    if (limit - time_ <= kTooShort * time_rounding(limit)) {
-      time_ = limit;
-      return;
-    }
-    std::copy(states_.begin(), states_.end(), values_of(ida_->states.get()).begin());
-    std::copy(slopes_.begin(), slopes_.end(), values_of(ida_->slopes.get()).begin());
-    IDAReInit(ida_->memory(), time_, ida_->states.get(), ida_->slopes.get());
-    IDASetInitStep(ida_->memory(), first_step(limit));
-    ida_->corrector.forget();
-    started_ = true;
-  }
+  std::copy(states_.begin(), states_.end(), values_of(ida_->states.get()).begin());
+  std::copy(slopes_.begin(), slopes_.end(), values_of(ida_->slopes.get()).begin());
+  IDAReInit(ida_->memory(), time_, ida_->states.get(), ida_->slopes.get());
+  IDASetInitStep(ida_->memory(), first_step(limit));
+  ida_->corrector.forget();
+  started_ = true;
   take_step(limit);
 }
 
@@ -166,7 +212,7 @@ void Integrator::take_step(double limit) {
   // A transient may be faster than the time can resolve, but not for long.
   constexpr int kMostStalls = 300;
   constexpr std::uint64_t kCheckedSteps = 200'000;
-  constexpr double kLeastProgress = 1e-4;
+  constexpr double kLeastProgress = 1e-5;
   ida_->corrector.fault.reset();
   IDASetMaxStep(ida_->memory(), longest_step());
   IDASetStopTime(ida_->memory(), limit);

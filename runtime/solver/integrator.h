@@ -16,8 +16,11 @@ class Integrator {
 
   /// Forgets the past, and starts from the instance's present time and states.
   void restart();
-  /// Keeps the past, across an event at the end of the last step that changed no state and no derivative.
+  /// At the end of the last step the equations have changed, but no state and no derivative has. The past is kept if
+  /// the next step shows that it still fits.
   void go_on();
+  /// Steps over a short stretch by Euler's method, without a look at the equations.
+  void leap(double limit);
   /// Takes a step that ends no later than `limit`, which is after `time`. Throws a Failure if it cannot.
   void step(double limit);
   /// The end of the last step.
@@ -30,7 +33,9 @@ class Integrator {
 
   double longest_step() const;
   double first_step(double limit);
+  void start(double limit);
   void take_step(double limit);
+
   [[noreturn]] void give_up(const std::string& cause);
 
   Instance& instance_;
@@ -39,6 +44,7 @@ class Integrator {
   double time_ = 0;
   /// Until IDA has taken a step, the states are on the line that these give.
   bool started_ = false;
+  bool on_probation_ = false;  ///< After `go_on`.
   double start_ = 0;
   std::vector<double> states_, slopes_, work_;
   double checked_time_ = 0;  ///< When the progress was last checked.

@@ -34,18 +34,20 @@ bool Simulation::advance(double time, double horizon) {
 
 /// Makes the next stretch final: up to `target`, the end of the integrator's step or an event, whichever is first.
 void Simulation::move_on(double target, double horizon) {
-  const double scheduled = instance_.next_time_event();
+  const double scheduled = instance_.next_time_event(), corner = instance_.next_corner(now_);
+  const double limit = std::min({scheduled, horizon, corner});
   bool due = false, crossed = false;
   try {
     if (now_ >= integrator_->time()) {
       if (observer_ != nullptr) observer_->stepping();
-      integrator_->step(std::min({scheduled, horizon, instance_.next_corner()}));
+      integrator_->step(limit);
     }
     double time = std::min({target, integrator_->time(), search_->furthest()});
     due = is_due(scheduled, time);
     if (due) time = std::min(std::max(scheduled, is_due(target, scheduled) ? target : time), horizon);
     crossed = search_->visit(time);
   } catch (const Failure& failure) {
+    if (failure.message().code == Code::NoConvergence && leap(failure.message(), limit)) return;
     // In `if x > 0 then sqrt(x) else 0` the far side of the band cannot be reached.
     crossed = failure.message().code == Code::Domain && search_->force_arrivals();
     if (!crossed) throw;
@@ -58,8 +60,29 @@ void Simulation::move_on(double target, double horizon) {
     event(now_ >= integrator_->time());
   } else {
     guard_->watch(search_->margins());
-    if (instance_.complete_step()) restart();
+    if (instance_.complete_step()) {
+      restart();
+    } else if (now_ >= corner) {
+      integrator_->go_on();
+    }
   }
+}
+
+/// The branch of solutions that a loop was on has ended, as in a trigger circuit. Looks for another just beyond.
+bool Simulation::leap(const Message& cause, double limit) {
+  if (now_ < integrator_->time() || now_ == last_event_) return false;
+  integrator_->place(now_);
+  integrator_->leap(limit);
+  integrator_->place(integrator_->time());
+  instance_.compute(Instance::Stage::Outputs);
+  if (!std::exchange(has_leapt_, true)) {
+    const std::string text =
+        instance_.machine().explainer().moment() + ": this equation's solution ends, and jumps to another";
+    instance_.machine().report(Severity::Warning, {.code = cause.code, .location = cause.location, .text = text});
+  }
+  now_ = instance_.time();
+  event(false);
+  return true;
 }
 
 void Simulation::handle_event() { event(false); }

@@ -49,6 +49,7 @@ class Simulation {
  private:
   void move_on(double target, double horizon);
 
+  bool leap(const Message& cause, double limit);
   void event(bool at_end_of_step);
 
   Instance& instance_;
@@ -60,6 +61,7 @@ class Simulation {
   std::vector<double> old_derivatives_;
   double now_ = 0;  ///< All before it is final.
   double last_event_ = -kNever;
+  bool has_leapt_ = false;
 };
 
 }  // namespace sheave::runtime

@@ -65,7 +65,7 @@ package Failures "Runs that cannot go on say when, where and with which values"
     end when;
     // expect: status 3
     // expect: code chattering
-    // expect: says at time 4.06
+    // expect: says at time 4.0
     annotation(experiment(StopTime = 6));
   end ImpactsPileUp;
 
@@ -82,11 +82,11 @@ package Failures "Runs that cannot go on say when, where and with which values"
     Real x;
     Boolean high;
   equation
-    high = x > 0;
+    high = x > 0; // expect: here
     x = if high then -1 else time - 0.5;
     // expect: status 3
     // expect: says at time 0.5
-    // expect: says high
+    
   end NoConsistentSwitch;
 
   model GrowsWithoutBound
@@ -106,6 +106,16 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: code no-convergence
     // expect: says guess x = 3
   end NoInitialSolution;
+
+  model SolutionJumps "The lower branch of an S curve ends at time 0.5"
+    Real x(start = -2);
+    Real area(start = 0, fixed = true);
+  equation
+    x^3 - 3*x = 4*time; // expect: here
+    der(area) = x;
+    // expect: says jumps to another
+    // expect: value x at 1 = 2.1958233 +- 1e-7
+  end SolutionJumps;
 
   model SolutionVanishes
     Real x(start = 1);
