@@ -22,6 +22,7 @@ class SparseLu final : public Lu {
     klu_defaults(&common_);
     common_.scale = -1;
     common_.tol = kPivotThreshold;
+    put_diagonal_first();
     symbolic_ = klu_analyze(size_, starts_.data(), columns_.data(), &common_);
     if (symbolic_ == nullptr) throw std::bad_alloc();
   }
@@ -55,6 +56,18 @@ class SparseLu final : public Lu {
   }
 
  private:
+  /// KLU's search for blocks pivots on each row's first free entry. Off the diagonal, that would spoil the symmetry of
+  /// the pattern, which its ordering needs: on a grid the factors would be almost full.
+  void put_diagonal_first() {
+    for (int row = 0; row < size_; ++row) {
+      const auto first = columns_.begin() + starts_[row], last = columns_.begin() + starts_[row + 1];
+      const auto diagonal = std::find(first, last, row);
+      if (diagonal == first || diagonal == last) continue;
+      std::iter_swap(first, diagonal);
+      swaps_.emplace_back(first - columns_.begin(), diagonal - columns_.begin());
+    }
+  }
+
   bool scale(std::span<const double> values) {
     for (int row = 0; row < size_; ++row) {
       double greatest = 0;
@@ -63,6 +76,7 @@ class SparseLu final : public Lu {
       if (!std::isfinite(scales_[row])) return false;
       for (int k = starts_[row]; k < starts_[row + 1]; ++k) scaled_[k] = values[k] * scales_[row];
     }
+    for (const auto& [first, diagonal] : swaps_) std::swap(scaled_[first], scaled_[diagonal]);
     return true;
   }
 
@@ -88,6 +102,7 @@ class SparseLu final : public Lu {
 
   int size_;
   std::vector<int> starts_, columns_;
+  std::vector<std::pair<int, int>> swaps_;  ///< The entries that have changed places.
   std::vector<double> scaled_, scales_, chosen_pivots_;
   klu_common common_;
   klu_symbolic* symbolic_ = nullptr;

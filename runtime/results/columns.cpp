@@ -1,6 +1,6 @@
 #include "runtime/results/columns.h"
 
-#include <unordered_map>
+#include <algorithm>
 
 #include "runtime/failure.h"
 #include "runtime/text.h"
@@ -21,25 +21,43 @@ std::string without_spaces(std::string_view pattern) {
   return text;
 }
 
+/// Whether this is the variable's full_name, without writing that out.
+bool has_name(const Description& description, const Variable& variable, std::string_view text) {
+  constexpr std::string_view kDer = "der(";
+  const auto strip = [&text](std::string_view end) {
+    if (!text.ends_with(end)) return false;
+    text.remove_suffix(end.size());
+    return true;
+  };
+  for (int i = 0; i < variable.order; ++i) {
+    if (!text.starts_with(kDer) || !strip(")")) return false;
+    text.remove_prefix(kDer.size());
+  }
+  for (NameId name = variable.name; name != kNone; name = description.names[name].parent) {
+    const Name& part = description.names[name];
+    if (!strip(description.texts[part.subscripts]) || !strip(description.texts[part.text])) return false;
+    if (part.parent != kNone && part.text != 0 && !strip(".")) return false;
+  }
+  return text.empty();
+}
+
 class Selector {
  public:
   explicit Selector(const Description& description)
-      : variables_(description.variables), taken_(variables_.size(), false) {
-    names_.reserve(variables_.size());
-    for (const Variable& variable : variables_) names_.push_back(full_name(description, variable));
-    for (std::size_t i = 0; i < names_.size(); ++i) index_.emplace(names_[i], i);
-  }
+      : description_(description), variables_(description.variables), taken_(variables_.size(), false) {}
 
   void add(const std::string& pattern, std::vector<Column>& columns) {
     const auto take = [&](std::size_t i) {
-      if (!taken_[i]) columns.push_back({names_[i], &variables_[i]});
+      if (!taken_[i]) columns.push_back({full_name(description_, variables_[i]), &variables_[i]});
       taken_[i] = true;
     };
-    if (const auto exact = index_.find(pattern); exact != index_.end()) {
-      if (!has_numbers(variables_[exact->second])) refuse(pattern, "is not a number, and a result holds only numbers");
-      take(exact->second);
+    const auto is_exact = [&](const Variable& variable) { return has_name(description_, variable, pattern); };
+    if (const auto exact = std::find_if(variables_.begin(), variables_.end(), is_exact); exact != variables_.end()) {
+      if (!has_numbers(*exact)) refuse(pattern, "is not a number, and a result holds only numbers");
+      take(static_cast<std::size_t>(exact - variables_.begin()));
       return;
     }
+    while (names_.size() < variables_.size()) names_.push_back(full_name(description_, variables_[names_.size()]));
     bool found = matches(pattern, "time");
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (!is_public(variables_[i]) || !matches(pattern, names_[i])) continue;
@@ -64,10 +82,10 @@ class Selector {
     return suggestion(pattern, names_);
   }
 
+  const Description& description_;
   const std::vector<Variable>& variables_;
   std::vector<bool> taken_;
-  std::vector<std::string> names_;
-  std::unordered_map<std::string_view, std::size_t> index_;
+  std::vector<std::string> names_;  ///< Made only for a pattern that is not a name.
 };
 
 }  // namespace
