@@ -4,11 +4,11 @@
 
 #include "compiler/structure/emit/emit.h"
 #include "compiler/structure/explain.h"
-#include "compiler/structure/reduce/aliases.h"
 #include "compiler/structure/reduce/cancellation.h"
 #include "compiler/structure/reduce/events.h"
 #include "compiler/structure/reduce/import.h"
 #include "compiler/structure/reduce/pantelides.h"
+#include "compiler/structure/reduce/simplify.h"
 #include "compiler/structure/reduce/singularity.h"
 #include "compiler/structure/reduce/states.h"
 
@@ -25,7 +25,7 @@ class Attempt {
     classify_variables(work_, dae_);
     order_parameters(work_, tunable);
     import_equations(work_, dae_, values_, pruned);
-    eliminate_aliases(work_);
+    simplify(work_, values_, pruned);
     extract_events(work_, values_);
     expose_constraints(work_);
     try {

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <tuple>
 
-#include "compiler/structure/reduce/semi_linear.h"
-
 namespace sheave::structure {
 namespace {
 
@@ -208,23 +206,6 @@ void eliminate_aliases(Workspace& work) {
   Aliases aliases(work);
   aliases.find();
   aliases.substitute();
-  regularize_semi_linear(work);
-  for (const std::vector<EquationId>* ids : {&work.running, &work.initial}) {
-    for (const EquationId id : *ids) {
-      Equation& equation = work.equations[id];
-      equation.left = work.resolve(equation.left);
-      equation.right = work.resolve(equation.right);
-    }
-  }
-  for (std::vector<lower::Action>* actions : {&work.actions, &work.initial_actions}) {
-    for (lower::Action& action : *actions) {
-      action.guard = work.resolve(action.guard);
-      for (const Expr*& operand : action.operands) operand = work.resolve(operand);
-    }
-  }
-  for (Previous& previous : work.previous) {
-    previous.value = work.holder(work.resolve(previous.value), {work.model.variables[previous.variable].place});
-  }
 }
 
 }  // namespace sheave::structure

@@ -4,8 +4,8 @@
 
 namespace sheave::structure {
 
-/// Removes the running equations that say only a = b, a = -b or a = literal, and with each of them one variable. Then
-/// resolves all equations and actions.
+/// Removes the running equations that say only a = b, a = -b or a = literal, and with each of them one variable. The
+/// others still have the variables that are gone.
 void eliminate_aliases(Workspace& work);
 
 }  // namespace sheave::structure

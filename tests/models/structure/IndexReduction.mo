@@ -87,6 +87,15 @@ package IndexReduction "Constraints on states, against closed forms"
     // expect: stat states = 0
   end ZeroInductance;
 
+  model ZeroThroughVariables "The capacitance is a variable, which other variables make zero"
+    parameter Real area = 0;
+    Real v, layer = area*exp(v), C = 2*layer;
+  equation
+    C*der(v) + v = time;
+    // expect: value v at 1 = 1 +- 1e-12
+    // expect: stat states = 0
+  end ZeroThroughVariables;
+
   model ChosenByParameter
     parameter Boolean rigid = true;
     Real x(start = 0, fixed = true), y, f;
