@@ -1,5 +1,7 @@
 #include "compiler/structure/reduce/import.h"
 
+#include "compiler/structure/reduce/idle_rates.h"
+
 namespace sheave::structure {
 namespace {
 
@@ -28,10 +30,11 @@ void find_inputs(Workspace& work, const lower::Dae& dae) {
 
 class Importer {
  public:
-  Importer(Workspace& work, ParameterValues& values)
+  Importer(Workspace& work, const lower::Dae& dae, ParameterValues& values)
       : work_(work),
         build_(work.build),
         values_(values),
+        idle_rates_(work, dae, values),
         rewrite_(work.build, [this](const Expr* expr, Rewriter&) { return replacement(expr); }) {}
 
   EquationId equation(const lower::Equation& written, bool pruned) {
@@ -90,6 +93,8 @@ class Importer {
         const Expr* rises = build_.logical_and(expr->operand(0), build_.logical_not(previous(expr->operand(0))));
         return build_.logical_and(build_.logical_not(work_.is_initial), rises);
       }
+      case Op::Multiply:
+        return idle_rates_.is_idle(expr) ? build_.real(0) : nullptr;
       case Op::Der:
         if (expr->operand(0)->op == Op::Variable) work_.of(expr->operand(0)).differentiated = true;
         return nullptr;
@@ -112,6 +117,7 @@ class Importer {
   Workspace& work_;
   ir::Builder& build_;
   ParameterValues& values_;
+  IdleRates idle_rates_;
   Rewriter rewrite_;
   std::unordered_map<VariableId, const Expr*> previous_;
 };
@@ -135,7 +141,7 @@ void classify_variables(Workspace& work, const lower::Dae& dae) {
 void import_equations(Workspace& work, const lower::Dae& dae, ParameterValues& values,
                       const std::vector<bool>& pruned) {
   const Index declared = work.size();
-  Importer importer(work, values);
+  Importer importer(work, dae, values);
   for (Index i = 0; i < dae.equations.size(); ++i) {
     const lower::Equation& written = dae.equations[i];
     if (binds_object(written)) continue;

@@ -23,6 +23,8 @@ class ParameterValues : ir::Environment {
   const Expr* prune(const Expr* expr) { return pruner_(expr); }
   /// The same, and the parameters that decided can no longer be set.
   const Expr* prune_and_freeze(const Expr* expr) { return freezing_pruner_(expr); }
+  /// The parameters that a parameter expression rests on can no longer be set.
+  void freeze(const Expr* expr);
 
  private:
   const Expr* value_of(VariableId variable, Place use) override;
@@ -31,7 +33,6 @@ class ParameterValues : ir::Environment {
   const Expr* evaluate(const Expr* expr, Row reads);
   void find_values(Row wanted);
   const Expr* prune_node(const Expr* expr, Rewriter& inner, bool freezes);
-  void freeze(const Expr* expr);
 
   Workspace& work_;
   std::vector<const Expr*> values_;
