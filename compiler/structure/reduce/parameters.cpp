@@ -114,6 +114,12 @@ std::optional<double> ParameterValues::operator()(const Expr* expr) {
 
 const Expr* ParameterValues::prune_node(const Expr* expr, Rewriter& inner, bool freezes) {
   if (expr->variability <= ir::Variability::Parameter) return expr;
+  if (expr->op == Op::Divide) {
+    const Expr* quotient = inner.operands(expr);
+    const bool vanishes =
+        quotient->op == Op::Divide && quotient->operand(0)->equals(0) && !is_parameter_expression(quotient);
+    return vanishes ? quotient->operand(0) : quotient;
+  }
   const bool product = expr->op == Op::Multiply;
   if (!product && expr->op != Op::If && expr->op != Op::And && expr->op != Op::Or) return nullptr;
   for (std::size_t i = 0; i < (expr->op == Op::If ? 1U : 2U); ++i) {

@@ -89,7 +89,7 @@ package IndexReduction "Constraints on states, against closed forms"
 
   model ZeroThroughVariables "The capacitance is a variable, which other variables make zero"
     parameter Real area = 0;
-    Real v, layer = area*exp(v), C = 2*layer;
+    Real v, layer = area*exp(v)/(2 + v), C = 2*layer;
   equation
     C*der(v) + v = time;
     // expect: value v at 1 = 1 +- 1e-12
