@@ -6,6 +6,7 @@
 #include "compiler/instance/names.h"
 #include "compiler/instance/redeclaration.h"
 #include "compiler/instance/restrictions.h"
+#include "compiler/instance/sharing.h"
 
 namespace sheave::instance {
 namespace {
@@ -242,6 +243,11 @@ Class& Builder::class_at(Instance& owner, std::uint32_t position) {
   if (void* node = slot(owner, position).node) return *static_cast<Class*>(node);
   Member& member = *owner.type().layout().table->members[position];
   load(context_of(owner), member);
+  if (is_independent_of(owner, position)) {
+    Class& shared = class_at(owner.type().instance(), position);
+    slot(owner, position).node = &shared;
+    return shared;
+  }
   const Redeclaration resolved(owner, member);
   Class* type = &resolved.make_class();
   if (resolved.declaration().outer) type = &inner_class(owner, *type);

@@ -1,6 +1,7 @@
 // What the files of this stage share in one compilation.
 #pragma once
 
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -39,6 +40,7 @@ struct Context {
   std::unordered_map<const syntax::Modification*, const Modifier*> modifiers;
   /// Checking a class when it is made would look up names while their scope is half expanded.
   std::vector<ConstrainedClass> unchecked;
+  std::map<std::vector<const void*>, Class*> redeclared;  ///< By all that the class is made from.
   std::set<std::pair<const Class*, const Class*>> subtypes;
 
   std::vector<Instance*> connectors;  ///< The scalars and leaves in the model.

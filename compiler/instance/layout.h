@@ -64,6 +64,8 @@ struct Layout {
   std::vector<const syntax::Import*> imports;
   std::vector<Deselection> deselections;
   std::optional<std::vector<const syntax::Clause*>> repeated;  ///< See Class::repeats(). Sorted; found on first use.
+  /// For a local class, by its position: the members that give it its meaning. See sharing.h.
+  std::unordered_map<std::uint32_t, std::vector<const Member*>> needed;
   std::vector<ScopedExpr> dimensions;
   Class* original = nullptr;
   Class* enumeration = nullptr;

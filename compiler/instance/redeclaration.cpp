@@ -174,9 +174,18 @@ void Redeclaration::check_type(Instance& component) const {
 }
 
 Class& Redeclaration::current_class() const {
-  const std::span<const Layer> modifiers = context_.arena.copy(layers());
-  return *context_.arena.make<Class>(context_.tree, declaration_->element->as<syntax::Class>(), scope(), modifiers,
-                                     replaced_);
+  const std::vector<Layer> modifiers = layers();
+  const auto make = [&] {
+    return context_.arena.make<Class>(context_.tree, declaration_->element->as<syntax::Class>(), scope(),
+                                      std::span<const Layer>(context_.arena.copy(modifiers)), replaced_);
+  };
+  if (scope().instance == &owner_) return *make();
+  // One redeclaration from outside gives all the instances that it reaches one class.
+  std::vector<const void*> key{declaration_->element, scope().instance, scope().lexical, replaced_};
+  for (const Layer& layer : modifiers)
+    key.insert(key.end(), {layer.modifier, layer.scope.instance, layer.scope.lexical});
+  Class*& known = context_.redeclared[key];
+  return *(known != nullptr ? known : known = make());
 }
 
 Class& Redeclaration::make_class() const {

@@ -66,6 +66,8 @@ struct Builder::Tables {
   std::unordered_multimap<std::uint64_t, const Type*> array_types;
   /// By kind (Real, Integer, Boolean) and value.
   std::array<std::array<const Expr*, kSharedLiterals>, 3> literals{};
+  /// Numbered as they are first called, for hashes: names repeat, and addresses differ between runs.
+  std::unordered_map<const Function*, std::uint64_t> functions;
   const Expr* time = nullptr;
   Attributes no_attributes;
   CallCache call_cache;
@@ -153,7 +155,8 @@ const Expr* Builder::make_literal(const Type* type, std::int64_t bits) {
 }
 
 const Expr* Builder::make_call(Op op, const Function* function, Exprs operands, const Type* type) {
-  return make(op, type, operands, reinterpret_cast<std::int64_t>(function), digest_of(function->name.str()));
+  const std::uint64_t number = tables_->functions.try_emplace(function, tables_->functions.size()).first->second;
+  return make(op, type, operands, reinterpret_cast<std::int64_t>(function), number);
 }
 
 const Expr* Builder::real(double value) {

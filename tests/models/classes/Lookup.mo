@@ -84,6 +84,32 @@ package Lookup "What names mean"
     assert(scale[1].apply(5) == 10 and scale[2].apply(5) == 15, "each instance has its own function");
   end FunctionThroughAComponent;
 
+  model LocalFunctionsFollowTheirInstance
+    model Part
+      constant Integer c = 1;
+      replaceable function inner_step
+        input Integer x;
+        output Integer y = x + 1;
+      end inner_step;
+      function through_class
+        input Integer x;
+        output Integer y = 10*inner_step(x);
+      end through_class;
+      function through_constant
+        input Integer x;
+        output Integer y = sum({c for i in 1:x});
+      end through_constant;
+      Integer x = through_class(2) + through_constant(2);
+    end Part;
+    function twice
+      input Integer x;
+      output Integer y = 2*x;
+    end twice;
+    Part plain, other(c = 3), redeclared(redeclare function inner_step = twice), again;
+  equation
+    assert(plain.x == 32 and other.x == 36 and redeclared.x == 42 and again.x == 32, "only like instances share");
+  end LocalFunctionsFollowTheirInstance;
+
   model OuterShowsOnlyItsOwnClass
     // expect: status 1
     // expect: code unknown-name
