@@ -10,6 +10,16 @@ namespace {
 
 constexpr int kMostDerivatives = 32;
 
+/// With coefficients that are parameters.
+bool is_linear(const Expr* expr) {
+  if (expr->op == Op::Variable || is_parameter_expression(expr)) return true;
+  if (expr->op == Op::Multiply && is_parameter_expression(expr->operand(0))) return is_linear(expr->operand(1));
+  if (expr->op == Op::Multiply || expr->op == Op::Divide) {
+    return is_parameter_expression(expr->operand(1)) && is_linear(expr->operand(0));
+  }
+  return (expr->op == Op::Add || expr->op == Op::Negate) && std::ranges::all_of(expr->operands(), is_linear);
+}
+
 class Pantelides {
  public:
   explicit Pantelides(Workspace& work) : work_(work), late_calls_(work) {
@@ -26,8 +36,30 @@ class Pantelides {
     // A derivative is a row of its own, further on, so this meets the ones that are left unmatched too.
     for (Index first = 0; first < matching_.rows(); ++first) {
       if (matching_.column_of(first) != kNone || work_.equations[equations_[first]].derivative != kNone) continue;
-      for (Index row = first; !matching_.augment(row);) row = differentiate_reached();
+      for (Index row = first; !matching_.augment(row);)
+        row = differentiate(matching_.reached_rows(), matching_.reached_columns());
     }
+  }
+
+  /// Lets a variable that nothing differentiates be a state, if it only combines derivatives linearly, as a relative
+  /// speed does. Its derivative then needs no more smoothness than the model has shown.
+  void offer_rate(VariableId id) {
+    constexpr std::size_t kMostRows = 64;
+    std::vector<Index> rows, columns{id};
+    for (std::size_t next = 0; next < columns.size(); ++next) {
+      if (next == kMostRows || matching_.row_of(columns[next]) == kNone) return;
+      rows.push_back(matching_.row_of(columns[next]));
+      const Equation& equation = work_.equations[equations_[rows.back()]];
+      if (!is_linear(equation.left) || !is_linear(equation.right)) return;
+      for (const VariableId variable : equation.reads) {
+        const Facts& facts = work_.facts[variable];
+        if (facts.source == Source::Binding || facts.derivative != kNone || std::ranges::count(columns, variable) > 0)
+          continue;
+        if (facts.integral == kNone) return;
+        columns.push_back(variable);
+      }
+    }
+    differentiate(rows, columns);
   }
 
  private:
@@ -69,14 +101,14 @@ class Pantelides {
     return equation.derivative;
   }
 
-  /// Returns the derivative of the row that could not be matched.
-  Index differentiate_reached() {
-    for (const VariableId variable : matching_.reached_columns()) {
+  /// Returns the derivative of the first row.
+  Index differentiate(Row rows, Row columns) {
+    for (const VariableId variable : columns) {
       matching_.enable(variable, false);
       work_.derivative_of(variable);
     }
     const Index first = matching_.rows();
-    for (const Index row : matching_.reached_rows()) {
+    for (const Index row : rows) {
       const Index derived = add_row(differentiate(equations_[row]));
       if (matching_.column_of(row) == kNone) continue;
       // A derivative annotation can leave a variable out.
@@ -102,7 +134,12 @@ void reduce_index(Workspace& work, ir::StateSelect offered) {
     const Facts& facts = work.facts[id];
     if (facts.select >= offered && facts.source == Source::Equation && !facts.value) work.derivative_of(id);
   }
-  Pantelides(work).run();
+  Pantelides pantelides(work);
+  pantelides.run();
+  for (VariableId id = 0; id < work.time->variable; ++id) {
+    const Facts& facts = work.facts[id];
+    if (facts.select == ir::StateSelect::Prefer && facts.derivative == kNone) pantelides.offer_rate(id);
+  }
 }
 
 }  // namespace sheave::structure
