@@ -116,6 +116,10 @@ syntax::Library& Compilation::library() {
 
 const std::string& Compilation::model_name() {
   if (request_.model.empty()) request_.model = only_model(library());
+  // The flat form of the model A.B is named 'A.B'.
+  const std::vector<SourceClass>& classes = library().source_classes();
+  if (classes.size() == 1 && full_name(classes[0]) == '\'' + request_.model + '\'')
+    request_.model = full_name(classes[0]);
   return request_.model;
 }
 

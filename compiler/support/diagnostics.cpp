@@ -6,6 +6,17 @@ namespace sheave {
 namespace {
 
 constexpr int kMostErrors = 20;
+constexpr int kMostWarnings = 100;
+
+/// Messages put names in quotes, which a quoted name has already.
+std::string with_single_quotes(std::string text) {
+  for (std::size_t open = 0; (open = text.find("''", open)) != std::string::npos; open += 2) {
+    const std::size_t close = text.find('\'', open + 2);
+    const bool starts_word = open == 0 || text[open - 1] == ' ';
+    if (starts_word && close != std::string::npos && text[close + 1] == '\'') text.erase(close, 1).erase(open, 1);
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -26,7 +37,12 @@ void Diagnostics::error(const Error& error) {
   report(error, Severity::Error);
 }
 
-void Diagnostics::warning(const Error& warning) { report(warning, Severity::Warning); }
+void Diagnostics::warning(const Error& warning) {
+  const auto warnings = [&] { return std::ssize(seen_) - errors_; };
+  if (warnings() >= kMostWarnings) return;
+  report(warning, Severity::Warning);
+  if (warnings() == kMostWarnings) sink_.report({Severity::Note, Code::Limit, {}, "further warnings are not shown"});
+}
 
 bool Diagnostics::attempt(FunctionRef<void()> work) {
   try {
@@ -54,8 +70,9 @@ void Diagnostics::report(const Error& error, Severity severity) {
   seen_.push_back(error);
   if (severity == Severity::Error) ++errors_;
 
-  Message message{severity, error.code, sources_.locate(error.place), error.text};
-  for (const Error::Note& note : error.notes) message.notes.push_back({sources_.locate(note.place), note.text});
+  Message message{severity, error.code, sources_.locate(error.place), with_single_quotes(error.text)};
+  for (const Error::Note& note : error.notes)
+    message.notes.push_back({sources_.locate(note.place), with_single_quotes(note.text)});
   sink_.report(message);
 }
 

@@ -2,10 +2,17 @@
 # They lie in ../lib/sheave from the program, in the build tree as in an installation.
 
 add_custom_target(sheave_prelinked)
+if(SHEAVE_SANITIZE)
+  # A plain C compiler cannot link sanitised code, so this tree borrows the objects of the release preset.
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/lib ${PROJECT_BINARY_DIR}/lib SYMBOLIC)
+endif()
 
 # sheave_prelinked_runtime(NAME TARGET): NAME-sparse.o and NAME-dense.o. Each has all of the static library TARGET, all of
 # the functions that generated and external code may call, and what those need of SUNDIALS and the C++ library.
 function(sheave_prelinked_runtime name target)
+  if(SHEAVE_SANITIZE)
+    return()
+  endif()
   set(folder ${PROJECT_BINARY_DIR}/lib/sheave)
   set(sparse $<TARGET_FILE:sheave_klu> ${SHEAVE_KLU_ARCHIVES})
   set(dense $<TARGET_FILE:sheave_no_klu>)

@@ -1,5 +1,1 @@
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
-foreach(script ${scripts})
-  string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})
-  sheave_script_test(cli.${name} -m pytest -q -p no:cacheprovider ${script})
-endforeach()
+sheave_pytests(cli)

@@ -1,13 +1,10 @@
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from harness import SHEAVE, Run, execute, read_columns  # noqa: E402
+from harness import SHEAVE, Run, execute, read_columns
 
 DECAY = """\
 model Decay

@@ -135,3 +135,22 @@ def test_the_caret_points_into_a_line_of_any_length(folder, before, after):
     heading, line, caret = folder.sheave("check", "M.mo", status=1).err.splitlines()
     assert heading.startswith(f"M.mo:1:{before + 11}: error: ")
     assert line[caret.index("^")] == "?" and len(line) < 200
+
+
+def test_a_flat_model_answers_to_its_old_name(folder):
+    folder.write("P.mo", "package P model M Real x = 1; end M; end P;")
+    folder.write("Flat.mo", folder.sheave("flatten", "P.mo", "P.M").out)
+    assert "1 equation" in folder.sheave("check", "Flat.mo", "P.M").out
+
+
+def test_messages_do_not_flood(folder):
+    folder.write("W.mo", "model W " + "".join(f"parameter Real p{i}(start = 1);" for i in range(500)) + "end W;")
+    messages = folder.sheave("check", "W.mo", "--diagnostics=json").messages()
+    assert [message["severity"] for message in messages] == ["warning"] * 100 + ["note"]
+    folder.write("E.mo", "model E " + "".join(f"Real x{i} = absent;" for i in range(500)) + "end E;")
+    assert len(folder.sheave("check", "E.mo", "--diagnostics=json", status=1).messages()) == 20
+
+
+def test_a_quoted_name_is_quoted_once(folder):
+    folder.write("M.mo", "model M Real 'a b' = 'a c'; end M;")
+    assert "error: 'a c' is not declared; did you mean 'a b'?" in folder.sheave("check", "M.mo", status=1).err
