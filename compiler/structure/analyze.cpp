@@ -91,7 +91,12 @@ Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, s
   constexpr int kMostTries = 5;
   const std::size_t declared = dae.model.variables.size();
   std::vector<bool> pruned(dae.equations.size());
-  ir::StateSelect offered = ir::StateSelect::Always;
+  const auto is_preferred = [](const ir::Variable& variable) {
+    return variable.attributes->state_select == ir::StateSelect::Prefer;
+  };
+  ir::StateSelect offered = std::any_of(dae.model.variables.begin(), dae.model.variables.end(), is_preferred)
+                                ? ir::StateSelect::Prefer
+                                : ir::StateSelect::Always;
   for (int tries = options.tunable ? 1 : kMostTries;; ++tries) {
     const bool last = tries >= kMostTries;
     if (last) pruned.assign(pruned.size(), true);
@@ -99,10 +104,10 @@ Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, s
     Attempt attempt(dae, builder, differentiator);
     try {
       attempt.sort(options.tunable, pruned, offered);
-    } catch (const Error& error) {
-      // A preferred variable that nothing differentiates may stand in for one that must never be a state.
-      if (error.code == Code::StateSelection && offered == ir::StateSelect::Always) {
-        offered = ir::StateSelect::Prefer;
+    } catch (const Error&) {
+      // It may not be possible to differentiate a preferred variable that the model does not.
+      if (last && offered == ir::StateSelect::Prefer) {
+        offered = ir::StateSelect::Always;
         continue;
       }
       if (last) throw;

@@ -28,7 +28,24 @@ Value shared_literal(const Context& cx, const syntax::Expr& literal) {
   return value = text ? cx.build.string(text->value) : cx.build.real(literal.as<syntax::RealLiteral>().value);
 }
 
+/// Whether the factors are `port.flow` and `actualStream(port.v)`. Their product is continuous, and needs no event when
+/// the flow turns (specification 15.3).
+bool is_flow_times_stream(const Context& cx, const syntax::Expr& flow, const syntax::Expr& stream) {
+  const auto* call = stream.get_if<syntax::Call>();
+  const auto* name = flow.get_if<syntax::Reference>();
+  if (!call || !name || call->arguments.size() != 1 || call->function->parts[0].name != "actualStream") return false;
+  const auto* argument = call->arguments[0]->get_if<syntax::Reference>();
+  const instance::Instance* a = argument ? locate(cx, *name).component : nullptr;
+  const instance::Instance* b = a ? locate(cx, *argument).component : nullptr;
+  return b && a->flow() == syntax::Flow::Flow && a->owner() == b->owner();
+}
+
 Value type_chain(const Context& cx, const syntax::Chain& chain) {
+  if (const syntax::Expr& second = *chain.links[0].operand;
+      cx.events && chain.links.size() == 1 && chain.links[0].op == Operator::Multiply &&
+      (is_flow_times_stream(cx, *chain.first, second) || is_flow_times_stream(cx, second, *chain.first))) {
+    return type_chain(cx.without_events(), chain);
+  }
   // The terms of a sum of numbers are gathered, so that a long one takes linear time.
   Value result = type_expression(cx, *chain.first);
   Values terms;

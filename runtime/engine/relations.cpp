@@ -104,7 +104,7 @@ void Relations::begin_event() {
 }
 
 /// A relation is taken literally, except that one which has just switched close to its threshold does not switch back
-/// for what may be rounding error. Operands that are exactly equal have none.
+/// for what may be rounding error. Operands that are exactly equal have none, but hold a relation that hovers.
 void Relations::compare(std::uint32_t index) {
   constexpr double kClose = 1e6;
   const Relation& relation = machine_.description().relations[index];
@@ -113,7 +113,7 @@ void Relations::compare(std::uint32_t index) {
   if (const std::uint32_t i = numbers_[index]; i != kNone) {
     const double gap = -depth(relation), width = band(i);
     const double held = slack > 0 ? slack : memory[i].flip_gap <= kClose * width ? 1 : 0;
-    if (gap > 0 && gap < held * width) return;
+    if ((gap > 0 || memory[i].widening > 1) && gap < held * width) return;
     memory[i].flip_gap = gap;
   }
   machine_[relation.result] = value;

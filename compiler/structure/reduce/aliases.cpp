@@ -190,7 +190,13 @@ class Aliases {
     if (!to.nominal) to.nominal = from.nominal;
     if (!to.min) to.min = with_sign(negated ? from.max : from.min, negated);
     if (!to.max) to.max = with_sign(negated ? from.min : from.max, negated);
+    // What is differentiated under a name that may be a state can be one, whatever its other names say.
+    const auto is_eligible = [](const Facts& facts) {
+      return facts.differentiated && facts.select != StateSelect::Never;
+    };
+    const bool eligible = is_eligible(to) || is_eligible(from);
     if (strength(from.select) > strength(to.select)) to.select = from.select;
+    if (eligible && to.select == StateSelect::Never) to.select = StateSelect::Avoid;
     to.differentiated |= from.differentiated;
   }
 

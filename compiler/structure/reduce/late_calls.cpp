@@ -10,7 +10,16 @@ bool LateCalls::is_late_call(const Expr* expr) {
   if (expr->op != Op::Call) return false;
   const auto [entry, is_new] = waits_.try_emplace(expr->function);
   if (is_new) entry->second = symbolic::waits_for_index_reduction(*expr->function);
-  return entry->second;
+  if (!entry->second) return false;
+  // As in density(p, h, properties(p, h)), the derivatives of the arguments may be what its derivative is made of.
+  const std::vector<ir::Derivative::Input>& inputs = expr->function->derivatives[0].inputs;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i] != ir::Derivative::Input::Differentiated) continue;
+    for (const VariableId id : work_.variables_in({expr->operand(i)})) {
+      if (work_.facts[id].source == Source::Equation) return false;
+    }
+  }
+  return true;
 }
 
 Row LateCalls::set_aside(EquationId id) {

@@ -132,7 +132,9 @@ class Pantelides {
 void reduce_index(Workspace& work, ir::StateSelect offered) {
   for (VariableId id = 0, declared = work.size(); id < declared; ++id) {
     const Facts& facts = work.facts[id];
-    if (facts.select >= offered && facts.source == Source::Equation && !facts.value) work.derivative_of(id);
+    // A preferred derivative has a state below it already, and is not worth a further differentiation.
+    const bool wanted = facts.select == ir::StateSelect::Always || (facts.select >= offered && facts.integral == kNone);
+    if (wanted && facts.source == Source::Equation && !facts.value) work.derivative_of(id);
   }
   Pantelides pantelides(work);
   pantelides.run();

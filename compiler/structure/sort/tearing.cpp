@@ -167,7 +167,9 @@ class Tearer {
   Index best_candidate() {
     std::tuple<bool, std::size_t, bool, std::size_t, Index> best{};
     for (const Index i : candidates()) {
-      const bool guessed = !result_.linear && work_.facts[variables_[i]].start;
+      const Facts& facts = work_.facts[variables_[i]];
+      // A component's own `start = 0` says no more than the default does.
+      const bool guessed = !result_.linear && facts.start && (facts.start_depth == 0 || !facts.start->equals(0));
       best = std::max(best, {guessed && nodes_[i].nonlinear, yield_of(i) * (nodes_[i].nonlinear ? 2 : 1), guessed,
                              nodes_[i].rows.size(), kNone - i});
     }
