@@ -110,8 +110,8 @@ class ExternalCall {
     const ir::Type& type = *value.type;
     const bool written = is_written(argument);
     if (fortran_ && type.is(TypeKind::String)) {
-      // Fortran takes the characters, and the length after all the arguments.
-      arguments_.push_back(value.data);
+      // Fortran takes the characters, and the length after all the arguments. It may write one, so it gets a copy.
+      arguments_.push_back(frame_.text("sheave_join", {value.data, frame_.module.string(" ")}));
       lengths_.push_back(frame_.call("strlen", frame_.types.integer, {value.data}));
     } else if (type.is_simple() && !written && !fortran_) {
       // All 64 bits serve both an int and the size_t that stands for size().
