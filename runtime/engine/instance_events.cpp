@@ -13,7 +13,16 @@ void Instance::prepare(const Experiment& experiment) {
   experiment_ = experiment;
   relations_.configure(experiment);
   machine_[kTimeSlot] = experiment.start;
-  machine_.run(description().routines.parameters);
+  const RoutineId routine = description().routines.parameters;
+  machine_.run(routine);
+  // It may be meant, or unused; but dividing by it would hide it from the result.
+  Explainer& explainer = machine_.explainer();
+  for (const SiteId site : explainer.sites_of(routine)) {
+    const Slot slot = description().sites[site].target;
+    if (slot == kNone || std::isfinite(machine_[slot]) || explainer.variable_of(slot) == nullptr) continue;
+    machine_.report(Severity::Warning, explainer.not_finite({&routine, 1}, slot));
+    break;
+  }
 }
 
 void Instance::solve_initial() {

@@ -20,8 +20,9 @@ class NonlinearSolver final : public LoopSolver {
     system_.read_unknowns(guess_);
     if (first) guess_ = start_values();
     x_ = guess_;
-    // An integrator's trial is better refused than solved on another branch.
-    if (newton_.iterate(x_, first) || (!machine.tentative && fall_back())) return solved_ = true;
+    if (newton_.iterate(x_, first)) return solved_ = true;
+    // An integrator's trial is better refused than solved on another branch, unless no shorter step could help.
+    if ((!machine.tentative || system_.factors().singular()) && fall_back()) return solved_ = true;
     newton_.forget_jacobian();
     explain();
     system_.write_unknowns(guess_);

@@ -30,12 +30,20 @@ void Relations::configure(const Experiment& experiment) {
   relative_band_ = std::clamp(kShare * finest, kNarrowest, kWidest);
 }
 
+/// A small threshold shows that the operands are small, unless it only stands for zero, as the machine epsilon does.
+double Relations::size_of(const Relation& relation) const {
+  constexpr double kAlmostZero = 1e-14, kSizesPerThreshold = 1e6;
+  const double size = machine_.nominal(relation.nominal);
+  if (relation.nominal != relation.left && relation.nominal != relation.right) return size;
+  return size < kAlmostZero ? 1 : std::min(kSizesPerThreshold * size, 1.0);
+}
+
 double Relations::band(std::size_t i) const {
   const Relation& relation = *searched_[i];
   const double left = std::abs(machine_[relation.left]);
   const double width = relative_band_ * memory[i].widening;
   if (compares(relation)) {
-    return width * (std::min(left, std::abs(machine_[relation.right])) + machine_.nominal(relation.nominal));
+    return width * (std::min(left, std::abs(machine_[relation.right])) + memory[i].size);
   }
   // The steps of floor() are 1 apart however large its argument is.
   constexpr double kLargeShare = 1e-3, kWidest = 0.01;
@@ -121,8 +129,14 @@ void Relations::compare(std::uint32_t index) {
 
 void Relations::end_event() {
   for (std::size_t i = 0; i < searched_.size(); ++i) {
-    memory[i].allowance = 0;
-    if (const double gap = -depth(*searched_[i]); gap > 0 && std::isfinite(gap)) memory[i].allowance = gap;
+    const Relation& relation = *searched_[i];
+    const double gap = -depth(relation);
+    memory[i].size = size_of(relation);
+    memory[i].allowance = gap > 0 && std::isfinite(gap) ? gap : 0;
+    if (std::isnan(gap) && machine_.first_warning(relation.site)) {
+      machine_.report(Severity::Warning,
+                      machine_.message_at(Code::Domain, relation.site, "an operand here is undefined (NaN)"));
+    }
   }
 }
 

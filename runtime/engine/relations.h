@@ -15,6 +15,7 @@ class Relations {
   /// What is remembered of each relation that is searched for.
   struct Memory {
     double widening = 1;       ///< Of its band, once rounding noise has made it switch to and fro.
+    double size = 1;           ///< Of its operands, as far as the model tells.
     double allowance = 0;      ///< Added to its margin, if the last event left it outside its band.
     double flip_gap = kNever;  ///< How far it was from its threshold when it last switched in this event.
   };
@@ -52,6 +53,7 @@ class Relations {
   bool starting = true;
 
  private:
+  double size_of(const Relation& relation) const;
   double depth(const Relation& relation) const;
   double literal(const Relation& relation) const;
 

@@ -23,6 +23,8 @@ class Recorder {
   /// Refuses a bad selection and a path that plainly cannot be written, and touches no file.
   Recorder(const Description& description, std::span<const std::string> selection, Destinations destinations);
 
+  /// The first is time.
+  std::span<const Column> columns() const { return columns_; }
   /// Once initialisation has succeeded: replaces the files.
   void begin(std::span<const double> slots);
   /// Writes a row and returns kNone; or writes nothing and returns the slot of a value that is infinite or NaN.

@@ -41,14 +41,15 @@ Experiment experiment_of(const Description& description, const RunOptions& optio
   return experiment;
 }
 
-/// The time of a row. Where the interval divides the run, it is found by division, which gives 0.3 and not 3*0.1.
+/// The time of a row. Where the interval divides a second or the run, division gives 0.3 and not 3*0.1.
 double row_time(const Experiment& experiment, double row) {
   constexpr double kRounding = 1e-12;
-  const double rows = experiment.duration() / experiment.interval, whole = std::round(rows);
-  if (std::abs(rows - whole) <= kRounding * rows) {
-    return row >= whole ? experiment.stop : (experiment.start * (whole - row) + experiment.stop * row) / whole;
-  }
-  return std::min(experiment.start + row * experiment.interval, experiment.stop);
+  const auto is_whole = [](double value) { return std::abs(value - std::round(value)) <= kRounding * value; };
+  const double rows = experiment.duration() / experiment.interval, rate = 1 / experiment.interval;
+  if (row >= rows - kRounding * rows) return experiment.stop;
+  if (is_whole(rate)) return (experiment.start * std::round(rate) + row) / std::round(rate);
+  if (is_whole(rows)) return experiment.start + experiment.duration() * row / std::round(rows);
+  return experiment.start + row * experiment.interval;
 }
 
 Destinations destinations_of(const Description& description, const RunOptions& options, const Host& host) {
@@ -64,6 +65,26 @@ Destinations destinations_of(const Description& description, const RunOptions& o
   }
   if (!options.stats.empty()) check_writable(options.stats);
   return destinations;
+}
+
+/// How much must be computed for a row of these columns.
+Instance::Stage stage_for(const Description& description, std::span<const Column> columns) {
+  using Stage = Instance::Stage;
+  std::vector<Stage> stages(description.slots.size(), Stage::Outputs);
+  std::fill_n(stages.begin(), kFirstStateSlot + description.states, Stage::Nothing);
+  const Routines& routines = description.routines;
+  for (const auto& [routine, stage] :
+       {std::pair(routines.derivatives, Stage::Derivatives), {routines.roots, Stage::Roots}}) {
+    if (routine >= description.routine_sites.size()) continue;
+    for (const SiteId site : description.routine_sites[routine]) {
+      if (const Slot target = description.sites[site].target; target != kNone) stages[target] = stage;
+    }
+  }
+  Stage needed = Stage::Nothing;
+  for (const Column& column : columns.subspan(1)) {
+    if (column.variable->role == Role::Continuous) needed = std::max(needed, stages[column.variable->slot]);
+  }
+  return needed;
 }
 
 std::string json_of(const Statistics& statistics) {
@@ -152,13 +173,16 @@ class Run final : private Observer {
     const Experiment& experiment = instance_.experiment();
     if (options_.log_events) log_.emplace(instance_);
     simulation_.emplace(instance_, static_cast<Observer*>(this));
-    for (double row = 1; instance_.time() < experiment.stop && !instance_.terminated(); ++row) {
+    // Variables that are not selected are still computed, so that their faults show; in a large model, at fewer rows.
+    constexpr std::uint64_t kEquationsForEachRow = 200, kLongestGap = 25;
+    const std::uint64_t gap = std::min(description().equations / kEquationsForEachRow + 1, kLongestGap);
+    const Instance::Stage needed = stage_for(description(), recorder_->columns());
+    for (std::uint64_t row = 1; instance_.time() < experiment.stop && !instance_.terminated(); ++row) {
       stepping();
-      const double time = row_time(experiment, row);
+      const double time = row_time(experiment, static_cast<double>(row));
       // An event's two rows stand for an output instant that it falls on.
       if (time <= instance_.time() || simulation_->advance(time, experiment.stop)) continue;
-      instance_.compute(Instance::Stage::Outputs);
-      if (!description().has_continuous_checks) instance_.machine().run(description().routines.checks);
+      instance_.compute(row % gap == 0 ? Instance::Stage::Outputs : needed);
       write_row();
     }
     if (host_.linearization != nullptr) *host_.linearization = linearize(instance_);

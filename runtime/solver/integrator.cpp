@@ -16,6 +16,7 @@ namespace sheave::runtime {
 namespace {
 
 constexpr double kTooShort = 32;  // Roundings of the time: IDA refuses such a first step.
+constexpr std::uint64_t kCheckedSteps = 50'000;
 
 }  // namespace
 
@@ -211,8 +212,6 @@ void Integrator::start(double limit) {
 void Integrator::take_step(double limit) {
   // A transient may be faster than the time can resolve, but not for long.
   constexpr int kMostStalls = 300;
-  constexpr std::uint64_t kCheckedSteps = 200'000;
-  constexpr double kLeastProgress = 1e-5;
   ida_->corrector.fault.reset();
   IDASetMaxStep(ida_->memory(), longest_step());
   IDASetStopTime(ida_->memory(), limit);
@@ -224,12 +223,20 @@ void Integrator::take_step(double limit) {
     if (flag == IDA_TOO_MUCH_ACC) give_up("the tolerance is finer than the precision of the numbers");
     if (flag < 0)
       give_up(flag == IDA_ERR_FAIL ? "no step is short enough to meet the tolerance" : "it converges at no step size");
-    if (++counts_.steps % kCheckedSteps != 0) continue;
-    const double progress = time_ - std::exchange(checked_time_, time_);
-    if (progress < kLeastProgress * instance_.experiment().duration()) {
-      give_up("its last " + std::to_string(kCheckedSteps) + " steps covered only " + number_text(progress, 2) + " s");
-    }
+    if (++counts_.steps % kCheckedSteps == 0) check_headway();
   }
+}
+
+/// Where a derivative jumps to and fro without events, as with sign(), the steps are tiny and most need a new Jacobian.
+void Integrator::check_headway() {
+  constexpr double kMostSteps = 1e11, kMostLabouredSteps = 2e7;  // For the whole run, at this pace.
+  const SolverCounts before = std::exchange(checked_counts_, counts_);
+  const double progress = time_ - std::exchange(checked_time_, time_);
+  const std::uint64_t jacobians = counts_.jacobian_evaluations - before.jacobian_evaluations;
+  const bool laboured = jacobians > kCheckedSteps / 2 + (counts_.events - before.events);
+  if (kCheckedSteps * instance_.experiment().duration() <= progress * (laboured ? kMostLabouredSteps : kMostSteps))
+    return;
+  give_up("its last " + std::to_string(kCheckedSteps) + " steps covered only " + number_text(progress, 2) + " s");
 }
 
 void Integrator::place(double time) {
@@ -265,7 +272,8 @@ void Integrator::give_up(const std::string& cause) {
                                  number_text(variable->negated ? -slope : slope) + " a second"});
   }
   explainer.add_operands(message, site);
-  message.notes.push_back({{}, "look for a solution that grows without bound, or a jump that makes no event"});
+  message.notes.push_back(
+      {{}, "look for a solution that grows without bound, or a jump without an event, as of sign() or noEvent()"});
   throw Failure(std::move(message));
 }
 

@@ -35,6 +35,7 @@ class Integrator {
   double first_step(double limit);
   void start(double limit);
   void take_step(double limit);
+  void check_headway();
 
   [[noreturn]] void give_up(const std::string& cause);
 
@@ -47,7 +48,8 @@ class Integrator {
   bool on_probation_ = false;  ///< After `go_on`.
   double start_ = 0;
   std::vector<double> states_, slopes_, work_;
-  double checked_time_ = 0;  ///< When the progress was last checked.
+  double checked_time_ = 0;  ///< When the headway was last checked.
+  SolverCounts checked_counts_;
 };
 
 }  // namespace sheave::runtime

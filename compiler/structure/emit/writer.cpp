@@ -108,6 +108,8 @@ Step Writer::relation(const Task& task, const Equation& equation) {
     const bool strict = task.value->op == Op::Greater;
     made.kind = scheduled ? (strict ? Kind::After : Kind::From) : (strict ? Kind::Greater : Kind::GreaterEqual);
     made.nominal = tables.attribute_slot(work.of(work.of(source.left).nominal ? source.left : source.right).nominal);
+    if (made.nominal == kNone && !work.of(source.left).varies) made.nominal = made.left;
+    if (made.nominal == kNone && !work.of(source.right).varies) made.nominal = made.right;
   } else {
     made.kind = task.value->builtin == ir::Builtin::Floor ? Kind::Floor : Kind::Truncate;
   }

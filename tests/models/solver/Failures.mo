@@ -69,6 +69,40 @@ package Failures "Runs that cannot go on say when, where and with which values"
     annotation(experiment(StopTime = 6));
   end ImpactsPileUp;
 
+  model SlidingWithoutEvents
+    Real v(start = 0.5, fixed = true);
+  equation
+    der(v) = 0.3*sin(time) - sign(v); // expect: here
+    // expect: status 3
+    // expect: says at time 0.54
+    // expect: says sign()
+    annotation(experiment(StopTime = 10));
+  end SlidingWithoutEvents;
+
+  model InfiniteParameter
+    parameter Real d = 0;
+    parameter Real tau = 1/d; // expect: here
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = -x/tau;
+    // expect: says 'tau' infinite
+  end InfiniteParameter;
+
+  model UndefinedOperand
+    Real z = if time > 0.5 then 0 else time + 1;
+    Boolean high = z/(z + z^2) > 0.1; // expect: here
+    // expect: says undefined
+  end UndefinedOperand;
+
+  model FaultInWhatIsNotSelected
+    Real x(start = 0, fixed = true);
+    Real root = sqrt((x - 0.5)^2 - 1e-4); // expect: here
+  equation
+    der(x) = 1;
+    // options: --select x
+    // expect: status 3
+  end FaultInWhatIsNotSelected;
+
   model EndlessEvent
     Integer turns(start = 0, fixed = true);
   equation

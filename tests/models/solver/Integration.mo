@@ -40,6 +40,26 @@ package Integration "Stiff systems, loops, delays and initialisation, against cl
     // expect: value half at 1 = 0.6931472 +- 1e-4
   end SmallNominal;
 
+  model SmallThreshold
+    Real i = 2e-9*time^2;
+    discrete Real tripped(start = 0, fixed = true);
+  equation
+    when i > 0.5e-9 then
+      tripped = time;
+    end when;
+    // expect: value tripped at 1 = 0.5 +- 1e-4
+  end SmallThreshold;
+
+  model CubeRootFromZero "The loop's derivative is zero where it starts"
+    Real q;
+    Real area(start = 0, fixed = true);
+  equation
+    q^3 + q^5 = time^3 + time^5;
+    der(area) = q;
+    // expect: value area at 1 = 0.5 +- 1e-5
+    // expect: silent
+  end CubeRootFromZero;
+
   model SteepLoop "A diode's exponential, from a guess far up its slope"
     Real v(start = 2), i;
   equation
