@@ -212,7 +212,9 @@ Equation& Workspace::index(EquationId id) {
   } else if (equation.kind == Equation::Kind::Discrete) {
     equation.solvable = discrete_unknowns(equation);
   } else {
-    equation.solvable = equation.reads.first(equation.left->op == Op::Variable ? 1 : 0);
+    // During initialisation x := pre(x) may determine either.
+    const bool holds = equation.right->op == Op::Variable && of(equation.right).source == Source::Previous;
+    equation.solvable = holds ? equation.reads : equation.reads.first(equation.left->op == Op::Variable ? 1 : 0);
   }
   return equation;
 }

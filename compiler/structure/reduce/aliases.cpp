@@ -26,10 +26,20 @@ struct Sum {
   double constant = 0;
 };
 
-int strength(StateSelect select) {
-  constexpr StateSelect kOrder[] = {StateSelect::Default, StateSelect::Avoid, StateSelect::Prefer, StateSelect::Never,
-                                    StateSelect::Always};
-  return static_cast<int>(std::find(std::begin(kOrder), std::end(kOrder), select) - std::begin(kOrder));
+/// Whose `stateSelect` counts for a set of aliases. One that may be a state can be so in place of one that must not.
+int strength(const Facts& facts) {
+  switch (facts.select) {
+    case StateSelect::Always:
+      return 6;
+    case StateSelect::Prefer:
+      return 5;
+    case StateSelect::Avoid:
+      return facts.differentiated ? 4 : 1;
+    case StateSelect::Default:
+      return facts.differentiated ? 3 : 0;
+    default:
+      return 2;
+  }
 }
 
 class Aliases {
@@ -190,13 +200,7 @@ class Aliases {
     if (!to.nominal) to.nominal = from.nominal;
     if (!to.min) to.min = with_sign(negated ? from.max : from.min, negated);
     if (!to.max) to.max = with_sign(negated ? from.min : from.max, negated);
-    // What is differentiated under a name that may be a state can be one, whatever its other names say.
-    const auto is_eligible = [](const Facts& facts) {
-      return facts.differentiated && facts.select != StateSelect::Never;
-    };
-    const bool eligible = is_eligible(to) || is_eligible(from);
-    if (strength(from.select) > strength(to.select)) to.select = from.select;
-    if (eligible && to.select == StateSelect::Never) to.select = StateSelect::Avoid;
+    if (strength(from) > strength(to)) to.select = from.select;
     to.differentiated |= from.differentiated;
   }
 

@@ -68,6 +68,13 @@ package IndexReduction "Constraints on states, against closed forms"
     // expect: code state-selection
   end NeverAState;
 
+  model NeverOnAnAlias "A meter's reading must not be the state, but what it reads may"
+    Real x(start = 1, fixed = true), reading(stateSelect = StateSelect.never) = x;
+  equation
+    der(x) = 2;
+    // expect: value reading at 1 = 3 +- 1e-6
+  end NeverOnAnAlias;
+
   model ReinitOfImposed
     Real x = 2*time, v = der(x);
   equation

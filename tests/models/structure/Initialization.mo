@@ -37,6 +37,18 @@ package Initialization "The initial system (specification 8.6)"
     // expect: never says 'held'
   end WhenVariableFromEquation;
 
+  model AlgorithmThatNeverAssigns
+    parameter Integer n = 0;
+    Integer seed;
+  initial algorithm
+    seed := 7;
+  algorithm
+    if n > 0 then
+      seed := seed + 1;
+    end if;
+    // expect: value seed at 1 = 7 +- 0
+  end AlgorithmThatNeverAssigns;
+
   model RedundantButConsistent
     Real a(start = 2, fixed = true), b(start = 1, fixed = true);
   equation
