@@ -26,6 +26,7 @@ struct Constraint {
 struct ConstrainedClass {
   Class* type;
   std::vector<Constraint> constraints;
+  Class* fixed = nullptr;  ///< A class that it redeclares although that is not replaceable.
 };
 
 struct Context {

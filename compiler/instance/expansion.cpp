@@ -308,6 +308,11 @@ class Expansion {
       context_.diagnostics.warning(Error(Code::DuplicateName, place,
                                          "'{}' inherits '{}' here again, with other attributes, which are ignored",
                                          definition_.name.str(), member->name.str()));
+    } else if (*position >= own_count_ && differ_in_default_alone(*known, *member)) {
+      context_.diagnostics.warning(
+          Error(Code::DuplicateName, place,
+                "'{}' inherits the replaceable '{}' here again, with another default, which is ignored",
+                definition_.name.str(), member->name.str()));
     } else if (!same_member(*known, *member, *position < own_count_)) {
       const syntax::Element* element = known->declaration.element;
       throw Error(Code::DuplicateName, place,
@@ -337,6 +342,15 @@ class Expansion {
     return is_plain_variable(a) && is_plain_variable(b) && a.declaration.is_protected == b.declaration.is_protected &&
            identical_but_for_modifiers(a.declaration.component(), b.declaration.component()) &&
            !same_member(a, b, false);
+  }
+
+  /// Likewise, for bases that each have a `replaceable package Medium = ...` for one redeclaration to reach.
+  bool differ_in_default_alone(Member& a, Member& b) {
+    const auto is_open = [&](Member& member) {
+      const auto* definition = member.is_attribute ? nullptr : load(context_, member).get_if<syntax::Class>();
+      return definition != nullptr && definition->replaceable && definition->form == syntax::ClassForm::Short;
+    };
+    return is_open(a) && is_open(b) && b.layers.empty() && !same_member(a, b, false);
   }
 
   bool same_member(Member& a, Member& b, bool own) {

@@ -12,6 +12,19 @@ const syntax::Class* short_class(const syntax::Element& element) {
   return definition != nullptr && definition->form == syntax::ClassForm::Short ? definition : nullptr;
 }
 
+/// What a chain of short class definitions leads to.
+const syntax::Class& long_definition(Class& type) {
+  std::span<Class* const> ancestry = type.ancestry();
+  while (short_class(ancestry.back()->definition()) != nullptr) ancestry = ancestry.first(ancestry.size() - 1);
+  return ancestry.back()->definition();
+}
+
+Error not_replaceable(const syntax::Element& element, const syntax::Element& replaced) {
+  return Error(Code::Redeclare, element.place, "'{}' cannot be redeclared with another class: it is not 'replaceable'",
+               element.name.str())
+      .note(replaced.place, "it is declared here");
+}
+
 template <class Prefix>
 void keep(Prefix& prefix, Prefix replaced) {
   if (prefix == Prefix::None) prefix = replaced;
@@ -114,7 +127,8 @@ void Redeclaration::redeclare(const Layer& layer) {
     throw refuse(is_class ? "it is a component, not a class" : "it is a class, not a component");
   if (old.variability == syntax::Variability::Constant) throw refuse("it is a constant");
   if (!old.element->replaceable) {
-    if (is_class) throw refuse("it is not 'replaceable'");
+    if (is_class && short_class(element) == nullptr) throw refuse("it is not 'replaceable'");
+    if (is_class) fixed_class_ = &current_class();
     fixed_ = &old;
   }
   if (!is_class && element.as<syntax::Component>().condition != nullptr)
@@ -160,9 +174,7 @@ void Redeclaration::check_type(Instance& component) const {
   Class& type = component.type();
   if (fixed_ != nullptr &&
       &lookup_class(within(&owner_, fixed_->scope), fixed_->component().type).original() != &type.original()) {
-    throw Error(Code::Redeclare, element.place, "'{}' cannot be redeclared with another class: it is not 'replaceable'",
-                element.name.str())
-        .note(fixed_->element->place, "it is declared here");
+    throw not_replaceable(element, *fixed_->element);
   }
   check_chain(type, type, element, constraints_);
   if (declaration_ == &original_) return;
@@ -190,7 +202,7 @@ Class& Redeclaration::current_class() const {
 
 Class& Redeclaration::make_class() const {
   Class& type = current_class();
-  if (!constraints_.empty()) context_.unchecked.push_back({&type, constraints_});
+  if (!constraints_.empty()) context_.unchecked.push_back({&type, constraints_, fixed_class_});
   return type;
 }
 
@@ -209,6 +221,8 @@ void check_constraints(Context& context) {
     const ConstrainedClass next = std::move(context.unchecked.back());
     context.unchecked.pop_back();
     Class& type = *next.type;
+    if (next.fixed != nullptr && &long_definition(*next.fixed) != &long_definition(type))
+      throw not_replaceable(type.definition(), next.fixed->definition());
     const syntax::Class* definition = short_class(type.definition());
     Class& named = definition != nullptr ? lookup_class(type.enclosing(), definition->body().base) : type;
     check_chain(type, named, type.definition(), next.constraints);

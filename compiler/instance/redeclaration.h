@@ -40,8 +40,9 @@ class Redeclaration {
   std::vector<Entry> entries_;  ///< Innermost first.
   std::vector<Constraint> constraints_;
   Class* replaced_ = nullptr;
-  /// The component's declaration that was not replaceable and yet redeclared, which may only change its dimensions.
+  /// A declaration that was not replaceable and yet redeclared, which must keep its type (specification 7.3.3).
   const Declaration* fixed_ = nullptr;
+  Class* fixed_class_ = nullptr;  ///< What it declares, if that is a class.
 };
 
 /// A class that is not an element of another.

@@ -92,6 +92,44 @@ package Redeclarations "Replaceable components, classes and packages"
     assert(laws[2].y == 9, "the dimensions and the modifier are kept");
   end AsAnElement;
 
+  package Water
+    extends Medium(n = 1);
+  end Water;
+
+  model Vessel
+    replaceable package Fluid = Medium;
+    Integer y = Fluid.twice;
+  end Vessel;
+
+  model SameClassNeedNotBeReplaceable
+    model Fixed = Vessel(redeclare package Fluid = Air);
+    Fixed part(redeclare package Fluid = Air);
+  equation
+    assert(part.y == 4, "still air");
+  end SameClassNeedNotBeReplaceable;
+
+  model OtherClassMustBeReplaceable
+    // expect: status 1
+    // expect: says cannot be redeclared with another class
+    model Fixed = Vessel(redeclare package Fluid = Air);
+    Fixed part(redeclare package Fluid = Water); // expect: here
+  end OtherClassMustBeReplaceable;
+
+  model OneRedeclarationReachesTwoBases
+    // expect: says with another default
+    model Counter
+      replaceable package Fluid = Water;
+      Integer n = Fluid.n;
+    end Counter;
+    model Both
+      extends Vessel;
+      extends Counter;
+    end Both;
+    Both both(redeclare package Fluid = Air);
+  equation
+    assert(both.y == 4 and both.n == 2, "air in both");
+  end OneRedeclarationReachesTwoBases;
+
   model NotReplaceable
     // expect: status 1
     // expect: code redeclare

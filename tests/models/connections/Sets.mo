@@ -281,6 +281,18 @@ package Sets "Connection sets, in circuits whose values follow from Ohm's and Ki
     connect(a.p, b.p); // expect: here
   end DifferentSizes;
 
+  model ConnectedOuters
+    // expect: status 1
+    // expect: says both belong to 'outer' elements
+    model Strap
+      outer Pin a, b;
+    equation
+      connect(a, b); // expect: here
+    end Strap;
+    inner Pin a(v = 0), b;
+    Strap strap;
+  end ConnectedOuters;
+
   model TwoLevelsDown
     // expect: status 1
     // expect: code connection
