@@ -118,6 +118,10 @@ struct Loop {
   std::vector<Unknown> unknowns;
   std::vector<SiteId> equations;  ///< Each residual is the target of its site.
   Chain jacobian;                 ///< Of the residuals by the unknowns.
+  /// Between events, generated code solves a small linear loop by itself while the Boolean `inverted` holds, with the
+  /// Jacobian's inverse, by rows. SheaveSolve sets both if the matrix is regular, and each event clears `inverted`.
+  Slot inverted = kNone;
+  std::vector<Slot> inverse;
 };
 
 /// A loop through discrete variables. `body` reads the values of `cut` and ends by computing them anew; the loop is

@@ -16,7 +16,7 @@ struct Step {
     Assign,  ///< target := value
     Call,  ///< If `guard`: makes the call `value`. `writes` get the simple parts of all outputs, as ir::append_scalars
            ///< orders them.
-    Service,    ///< sheave_service(service, index), which touches only `reads` and `writes`.
+    Service,    ///< If `guard`: sheave_service(service, index), which touches only `reads` and `writes`.
     Assert,     ///< Unless `guard`: sheave_violation with the message `value`; `warning` is a Boolean.
     Terminate,  ///< If `guard`: sheave_terminate with the message `value`.
     Destroy,    ///< Calls the destructor of the external object `target`, if it is not null.

@@ -44,7 +44,14 @@ Instance::~Instance() { machine_.attempt(description().routines.finish); }
 void Instance::set(Slot slot, double value) {
   machine_[slot] = value;
   stage_ = Stage::Nothing;
+  begin_epoch();
+}
+
+void Instance::begin_epoch() {
   ++epoch_;
+  for (const Loop& loop : description().loops) {
+    if (loop.inverted != kNone) machine_[loop.inverted] = 0;
+  }
 }
 
 void Instance::set_string(Slot slot, const char* text) { set(slot, std::bit_cast<double>(machine_.keep(text))); }
@@ -133,7 +140,7 @@ bool Instance::complete_step() {
   compute(Stage::Outputs);
   if (!choose_states(machine_, false)) return false;
   stage_ = Stage::Nothing;
-  ++epoch_;
+  begin_epoch();
   return true;
 }
 
@@ -188,7 +195,7 @@ void Instance::restore(const Snapshot& snapshot) {
   machine_.terminated = snapshot.terminated;
   between_events_ = !machine_.initializing();
   stage_ = between_events_ ? Stage::Nothing : Stage::Outputs;
-  ++epoch_;
+  begin_epoch();
   if (between_events_) schedule();
 }
 

@@ -115,6 +115,8 @@ class Instance final : private Server {
   bool serve(SheaveService service, std::uint32_t index) override;
   bool settle_loop(const MixedLoop& loop);
   LoopSolver& solver_of(std::uint32_t loop);
+  /// Discrete values may have changed, and with them the matrices of loops.
+  void begin_epoch();
   bool advance_stage(Stage stage);
   bool accumulate(Jacobian& jacobian);
   void require_finite(std::span<const double> values, RoutineId routine);

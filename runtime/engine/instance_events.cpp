@@ -112,7 +112,7 @@ bool Instance::iterate_event() {
   constexpr double kSlack = 1e3;
   const Routines& routines = description().routines;
   between_events_ = false;
-  ++epoch_;
+  begin_epoch();
   relations_.begin_event();
   bool jumped = false;
   for (std::size_t iteration = 0;; ++iteration) {

@@ -24,6 +24,7 @@ class LinearSolver final : public LoopSolver {
       factored_in_ = kNoEpoch;
       if (!system_.linearize()) return false;
       if (between_events) factored_in_ = epoch;
+      if (between_events && system_.loop().inverted != kNone && !system_.factors().ill_conditioned()) invert();
     }
     Factors& factors = system_.factors();
     if (factors.singular()) return solve_singular();
@@ -44,6 +45,18 @@ class LinearSolver final : public LoopSolver {
 
  private:
   static constexpr std::uint64_t kNoEpoch = ~std::uint64_t{0};
+
+  void invert() {
+    const std::size_t size = x_.size();
+    for (std::size_t j = 0; j < size; ++j) {
+      x_[j] = 1;
+      system_.factors().solve(x_.data());
+      for (std::size_t i = 0; i < size; ++i) {
+        system_.machine()[system_.loop().inverse[i * size + j]] = std::exchange(x_[i], 0);
+      }
+    }
+    system_.machine()[system_.loop().inverted] = 1;
+  }
 
   bool correct() {
     system_.factors().solve(residuals_.data());

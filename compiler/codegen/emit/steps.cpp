@@ -94,9 +94,11 @@ void KernelWriter::write_step(const Shape& shape, const ir::Model& model) {
       frame_.when(guard(), [&] { write_call(step, expressions); });
       break;
     case Step::Kind::Service:
-      frame_.call("sheave_service", frame_.types.none,
-                  {frame_.context, frame_.word(step.detail->service),
-                   frame_.convert(number(column_of(Operand::Kind::Service)), frame_.types.word)});
+      frame_.when(guard(), [&] {
+        frame_.call("sheave_service", frame_.types.none,
+                    {frame_.context, frame_.word(step.detail->service),
+                     frame_.convert(number(column_of(Operand::Kind::Service)), frame_.types.word)});
+      });
       break;
     case Step::Kind::Assert:
       frame_.when(frame_.invert(guard()), [&] {

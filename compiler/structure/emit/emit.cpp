@@ -67,9 +67,9 @@ void write_running(Writer& writer, const Sorted& running, const Options& options
   for (const Delay& delay : work.delays) demand.want({&delay.input->variable, 1});
 
   runtime::Routines& routines = description.routines;
-  routines.derivatives = writer.routine(derivatives, Use::EachStep);
-  routines.roots = writer.routine(demand.take_wanted(), Use::EachStep);
-  routines.outputs = writer.routine(demand.left(), Use::AtOutputs);
+  routines.derivatives = writer.routine_between_events(derivatives, Use::EachStep);
+  routines.roots = writer.routine_between_events(demand.take_wanted(), Use::EachStep);
+  routines.outputs = writer.routine_between_events(demand.left(), Use::AtOutputs);
   routines.event = writer.routine(running.all, Use::AtEvents);
 
   description.jacobian = writer.chain(work.states, derivatives, work.rates, Use::AtOutputs);

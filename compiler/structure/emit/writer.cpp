@@ -1,7 +1,9 @@
 #include "compiler/structure/emit/writer.h"
 
 #include <algorithm>
+#include <limits>
 
+#include "compiler/ir/expand.h"
 #include "compiler/structure/emit/shared_calls.h"
 
 namespace sheave::structure {
@@ -23,6 +25,19 @@ runtime::RoutineId Writer::routine(std::span<const TaskId> tasks, Use use) {
   std::vector<Step> steps;
   steps.reserve(tasks.size());
   for (const TaskId id : tasks) steps.push_back(step(id, use));
+  return routine(std::move(steps), use);
+}
+
+runtime::RoutineId Writer::routine_between_events(std::span<const TaskId> tasks, Use use) {
+  std::vector<Step> steps;
+  steps.reserve(tasks.size());
+  for (const TaskId id : tasks) {
+    if (is_solved_in_line(scheduler.tasks[id])) {
+      solve_in_line(id, steps);
+    } else {
+      steps.push_back(step(id, use));
+    }
+  }
   return routine(std::move(steps), use);
 }
 
@@ -79,6 +94,55 @@ Step Writer::loop(const Task& task, Use use) {
   made.jacobian = chain(source.unknowns, body, residuals, made.kind == Kind::LinearBetweenEvents ? Use::AtEvents : use);
   system_.description.loops.push_back(std::move(made));
   return service(task, SheaveSolve, system_.description.loops.size() - 1);
+}
+
+/// Calls rule it out, since share_calls would take those of the two evaluations for one.
+bool Writer::is_solved_in_line(const Task& task) const {
+  constexpr std::size_t kMostUnknowns = 6, kMostEquations = 64;
+  if (task.kind != Task::Kind::Loop) return false;
+  const Loop& loop = scheduler.loops[task.index];
+  const auto calls = [&](TaskId id) {
+    return ir::any_node(scheduler.tasks[id].value, [](const Expr* node) { return node->op == Op::Call; });
+  };
+  return loop.linear && loop.unknowns.size() <= kMostUnknowns && loop.equations.size() <= kMostEquations &&
+         !work.any_varies(loop.coefficient_reads) && std::ranges::none_of(loop.inner, calls) &&
+         std::ranges::none_of(loop.residuals, calls);
+}
+
+/// The unknowns are minus the inverse times the residuals at zero. The runtime solves the loop until there is an
+/// inverse, and explains a result that is not finite.
+void Writer::solve_in_line(TaskId id, std::vector<Step>& steps) {
+  const Loop& loop = scheduler.loops[scheduler.tasks[id].index];
+  const Step fallback = step(id, Use::AtEvents);
+  runtime::Loop& described = system_.description.loops[fallback.detail->index];
+  ir::Builder& build = work.build;
+  const Expr* inverted = work.new_variable(build.type(ir::TypeKind::Boolean), Source::Runtime);
+  described.inverted = tables.slot(inverted);
+  const auto set_unknown = [&](VariableId unknown, const Expr* value) {
+    steps.push_back({.target = unknown, .value = build.if_else(inverted, value, work.node(unknown))});
+  };
+  const auto compute = [&](const std::vector<TaskId>& tasks) {
+    for (const TaskId task : tasks) steps.push_back(step(task, Use::AtEvents));
+  };
+
+  for (const VariableId unknown : loop.unknowns) set_unknown(unknown, build.real(0));
+  compute(loop.inner);
+  compute(loop.residuals);
+  for (const VariableId unknown : loop.unknowns) {
+    const Expr* value = build.real(0);
+    for (const TaskId residual : loop.residuals) {
+      const Expr* entry = work.new_real(Source::Runtime);
+      described.inverse.push_back(tables.slot(entry));
+      value = build.subtract(value, build.multiply(entry, work.node(scheduler.tasks[residual].target())));
+    }
+    set_unknown(unknown, value);
+  }
+  compute(loop.inner);
+  Step::Detail guarded = *fallback.detail;
+  const Expr* finite = build.relation(Op::LessEqual, build.builtin(ir::Builtin::Abs, work.node(loop.unknowns[0])),
+                                      build.real(std::numeric_limits<double>::max()));
+  guarded.guard = build.logical_not(build.logical_and(inverted, finite));
+  steps.push_back(with_detail(fallback, guarded));
 }
 
 Step Writer::mixed_loop(const Task& task, Use use) {

@@ -18,6 +18,8 @@ class Writer {
   /// kNone if there are no steps.
   runtime::RoutineId routine(std::vector<Step> steps, Routine::Use use, bool checked = true);
   runtime::RoutineId routine(std::span<const TaskId> tasks, Routine::Use use);
+  /// For tasks that run between events, where small linear loops need not call the runtime.
+  runtime::RoutineId routine_between_events(std::span<const TaskId> tasks, Routine::Use use);
   Step assignment(VariableId target, const Expr* value, ir::Origin origin);
   Step with_detail(Step step, Step::Detail detail);
 
@@ -31,6 +33,8 @@ class Writer {
   const Step& step(TaskId id, Routine::Use use);
   Step service(const Task& task, SheaveService kind, std::size_t index);
   Step loop(const Task& task, Routine::Use use);
+  bool is_solved_in_line(const Task& task) const;
+  void solve_in_line(TaskId id, std::vector<Step>& steps);
   Step mixed_loop(const Task& task, Routine::Use use);
   Step relation(const Task& task, const Equation& equation);
 
