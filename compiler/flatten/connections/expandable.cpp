@@ -122,8 +122,8 @@ Expandables::Signal& Expandables::signal_of(Group& group, Symbol name, Place pla
 void Expandables::use(Signal& signal, const Index& index, Place place) {
   if (signal.used.empty()) signal.sizes = index;
   if (signal.sizes.size() != index.size()) {
-    throw Error(Code::Dimension, place, "'{}' has {} dimensions here, but {} in another connection", signal.name.str(),
-                index.size(), signal.sizes.size())
+    throw Error(Code::Dimension, place, "the number of dimensions of '{}' is {} here, but {} in another connection",
+                signal.name.str(), index.size(), signal.sizes.size())
         .note(signal.place, "the other is here");
   }
   for (std::size_t i = 0; i < index.size(); ++i) signal.sizes[i] = std::max(signal.sizes[i], index[i]);
