@@ -17,7 +17,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from harness import (SHEAVE, Failed, Run, Skipped, execute, has_library, options_parser, read_columns,  # noqa: E402
                      require, require_status, run_all, value_at)
-from harness.modelica import Class, classes_in, code_of  # noqa: E402
+from harness.modelica import NAME, Class, classes_in, code_of  # noqa: E402
 
 DIRECTIVE = re.compile(r"// *(expect|options|command|needs): *(.*?)\s*$", re.M)
 COMPARISONS = {"=": operator.eq, "<=": operator.le, ">=": operator.ge}
@@ -139,6 +139,11 @@ def split_options(options: list[str]) -> tuple[list[str], list[str]]:
     return [w for i, w in enumerate(options) if i in shaping], [w for i, w in enumerate(options) if i not in shaping]
 
 
+def flat_name(name: str) -> str:
+    """In a flat model, each variable's whole name is one identifier."""
+    return name if re.fullmatch(NAME, name) else "'" + re.sub(r"(['\\])", r"\\\1", name) + "'"
+
+
 def launch(test: Test, via: str | None, folder: Path, limit: float) -> Run:
     reporting = ["--diagnostics", "json"]
     if test.command == ["simulate"]:
@@ -215,6 +220,8 @@ def main() -> int:
     tests = [test for path in options.paths for test in tests_in(path.resolve()) if re.search(options.k, test.model)]
     if options.via:
         tests = [test for test in tests if test.status == 0 and test.command == ["simulate"]]
+    for value in (value for test in tests for value in test.values if options.via == "flatten"):
+        value.name = flat_name(value.name)
     return run_all(((test.model, partial(run_test, test, options.via, options.limit)) for test in tests),
                    options.verbose)
 
