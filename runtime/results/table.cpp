@@ -23,9 +23,10 @@ class Splitter {
   std::optional<Record> next() {
     while (at_ < text_.size()) {
       Record record{.line = line_, .offset = at_};
-      do {
+      for (bool more = true; more; at_ = std::min(at_ + 1, text_.size())) {
         record.cells.emplace_back(trim(cell()));
-      } while (at_ < text_.size() && text_[at_++] == separator_);
+        more = text_.substr(at_).starts_with(separator_);
+      }
       ++line_;
       while (!record.cells.empty() && record.cells.back().empty()) record.cells.pop_back();
       if (!record.cells.empty() && !record.cells[0].starts_with("```")) return record;
