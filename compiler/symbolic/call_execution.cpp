@@ -11,7 +11,9 @@ using namespace ir;
 
 namespace {
 
-constexpr double kMostWork = 4000;  ///< Cells and turns of loops.
+// Cells and turns of loops, in any call and for each scalar of its arguments.
+constexpr double kWorkAnyway = 4000;
+constexpr double kWorkPerScalar = 16;
 
 }  // namespace
 
@@ -26,8 +28,12 @@ bool CallExecution::can_run(const Function& function) {
   return can;
 }
 
-CallExecution::CallExecution(Builder& builder, const Expr* call) : Execution(builder), function_(*call->function) {
-  for (std::size_t i = 0; i < call->count; ++i) bound_[function_.inputs[i].local] = call->operand(i);
+CallExecution::CallExecution(Builder& builder, const Expr* call)
+    : Execution(builder), function_(*call->function), work_left_(kWorkAnyway) {
+  for (std::size_t i = 0; i < call->count; ++i) {
+    bound_[function_.inputs[i].local] = call->operand(i);
+    work_left_ += kWorkPerScalar * known_elements(call->operand(i)->type);
+  }
 }
 
 std::vector<const Expr*> CallExecution::results() {
@@ -58,7 +64,7 @@ void CallExecution::create(const FunctionVariable& variable) {
   double elements = 1;
   for (const Expr* declared : variable.sizes) {
     const Expr* size = declared ? read(declared) : builder_.integer(0);
-    if (!size->is_literal() || size->integer < 0 || (elements *= size->number()) > kMostWork) throw Declined{};
+    if (!size->is_literal() || size->integer < 0 || (elements *= size->number()) > work_left_) throw Declined{};
     dims.push_back(size->integer);
   }
   give_shape(variable, builder_.zero(builder_.array_type(variable.local->type->element, dims)));
@@ -92,7 +98,7 @@ const Expr* CallExecution::new_cells(Symbol name, const Expr* value, std::vector
     }
     return builder_.record(value->type, parts);
   }
-  if (type->kind == TypeKind::Object || ++work_ > kMostWork) throw Declined{};
+  if (type->kind == TypeKind::Object || --work_left_ < 0) throw Declined{};
   const Expr* cell = builder_.new_local(name, value->type);
   add_cell(cell, value);
   return cell;
@@ -105,7 +111,7 @@ void CallExecution::assign(const Expr* target, const Expr* value) {
   Execution::assign(target, value);
 }
 
-bool CallExecution::unrolls(const Statement&, double count) { return (work_ += count) <= kMostWork; }
+bool CallExecution::unrolls(const Statement&, double count) { return (work_left_ -= count) >= 0; }
 
 void CallExecution::require(const Expr* condition, const char*) {
   if (!condition->equals(1)) throw Declined{};

@@ -32,7 +32,7 @@ class CallExecution : protected Execution {
   void give_shape(const ir::FunctionVariable& variable, const ir::Expr* value);
   const ir::Expr* new_cells(Symbol name, const ir::Expr* value, std::vector<const ir::Expr*>& subscripts);
 
-  double work_ = 0;
+  double work_left_;
 };
 
 }  // namespace sheave::symbolic

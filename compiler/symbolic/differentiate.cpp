@@ -23,7 +23,7 @@ const Expr* Differentiator::total(const Expr* expr, Seed seed) {
 const Expr* Differentiator::partial(const Expr* expr, const Expr* leaf) {
   Builder& builder = state_->derivations.builder();
   const auto seed = [&](const Expr* other) { return same(other, leaf) ? builder.real(1) : nullptr; };
-  const Expr* tangent = Tangents(state_->derivations, Mode::Jacobian, seed).of(expr);
+  const Expr* tangent = Tangents(state_->derivations, Mode::Jacobian, seed, leaf).of(expr);
   return tangent ? tangent : builder.real(0);
 }
 

@@ -53,6 +53,12 @@ const Expr* output_of(Builder& builder, const Expr* call, std::size_t number) {
   return builder.output(call, number, callee(call).outputs[number].local->type);
 }
 
+double known_elements(const Type* type) {
+  double elements = 1;
+  for (const std::int64_t size : type->dims) elements *= size == kUnknownSize ? 0 : static_cast<double>(size);
+  return elements;
+}
+
 const Expr* root_of(const Expr* target) {
   while (target->op == Op::Index || target->op == Op::Field) target = target->operand(0);
   return target;

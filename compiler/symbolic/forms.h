@@ -23,6 +23,9 @@ const ir::Function& callee(const ir::Expr* call);
 /// Output `number` of a Call or Invoke, with its declared type unless it is the first.
 const ir::Expr* output_of(ir::Builder& builder, const ir::Expr* call, std::size_t number);
 
+/// How many elements a value of this type has: 1 for a scalar, and 0 if a size is unknown.
+double known_elements(const ir::Type* type);
+
 /// What a target selects from, through any Index and Field.
 const ir::Expr* root_of(const ir::Expr* target);
 

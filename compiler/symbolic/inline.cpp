@@ -1,6 +1,7 @@
 #include "compiler/symbolic/inline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/symbolic/call_execution.h"
 #include "compiler/symbolic/forms.h"
@@ -22,8 +23,20 @@ bool asks_for_inlining(const Function& function) {
          function.inlining == Inlining::AfterIndexReduction;
 }
 
+bool has_no_annotations(const Function& function) {
+  return function.inlining == Inlining::Default && function.derivatives.empty() && function.inverses.empty();
+}
+
+/// As a call, it would make each element of its result depend on every element of an array that varies.
+bool hides_sparsity(const Expr* call) {
+  constexpr double kLongArray = 16;
+  return known_elements(call->type) >= kLongArray && std::ranges::any_of(call->operands(), [](const Expr* argument) {
+           return argument->variability == Variability::Continuous && known_elements(argument->type) >= kLongArray;
+         });
+}
+
 bool is_small_and_simple(const Function& function) {
-  bool simple = function.inlining == Inlining::Default && function.derivatives.empty() && function.inverses.empty();
+  bool simple = true;
   for_each_statement(function.body,
                      [&](const Statement& statement) { simple &= statement.kind != StatementKind::For; });
   std::size_t nodes = 0;
@@ -119,20 +132,24 @@ Exprs Inliner::outputs(const Expr* call) {
   const Function& function = *call->function;
   if (const auto found = outputs_.find(call); found != outputs_.end()) return found->second;
   Verdict& state = verdict(function);
-  if (state != Verdict::Inline || annotation_saves_work(call)) return {};
+  const bool wanted = state == Verdict::Inline || (state == Verdict::OnLongArrays && hides_sparsity(call));
+  if (!wanted || annotation_saves_work(call)) return {};
   const Builder::At at(builder_, call->place);
-  state = Verdict::InProgress;
+  const Verdict before = std::exchange(state, Verdict::InProgress);
   std::vector<const Expr*> values = Body(*this, call).results();
   // A function that did not ask is tried no further, since trying costs as much as succeeding.
-  state = values.empty() && !asks_for_inlining(function) ? Verdict::Leave : Verdict::Inline;
+  state = values.empty() && !asks_for_inlining(function) ? Verdict::Leave : before;
   return outputs_[call] = std::move(values);
 }
 
 Inliner::Verdict& Inliner::verdict(const Function& function) {
   const auto [entry, is_new] = verdicts_.try_emplace(&function, Verdict::Leave);
-  if (is_new && stage_ == Stage::BeforeIndexReduction && waits_for_index_reduction(function)) return entry->second;
-  if (is_new && can_inline(function) && (asks_for_inlining(function) || is_small_and_simple(function))) {
-    entry->second = Verdict::Inline;
+  if (!is_new || !can_inline(function)) return entry->second;
+  if (asks_for_inlining(function)) {
+    const bool waits = stage_ == Stage::BeforeIndexReduction && waits_for_index_reduction(function);
+    entry->second = waits ? Verdict::Leave : Verdict::Inline;
+  } else if (has_no_annotations(function)) {
+    entry->second = is_small_and_simple(function) ? Verdict::Inline : Verdict::OnLongArrays;
   }
   return entry->second;
 }

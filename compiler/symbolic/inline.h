@@ -13,9 +13,9 @@ bool waits_for_index_reduction(const ir::Function& function);
 
 /// Replaces calls by what their functions compute, so that the equations show what is linear and what is zero.
 ///
-/// It inlines the functions that ask for it (specification 12.8), and small ones without loops that have no
-/// `derivative` or `inverse` annotation. A call stays if it is recursive or impure, if a size or a loop's range is
-/// unknown, if an assertion would be lost, or if the result would be too large.
+/// It inlines the functions that ask for it (specification 12.8), and two kinds without a `derivative` or `inverse`
+/// annotation: small ones without loops, and those that map a long array to another. A call stays if it is recursive or
+/// impure, if a size or a loop's range is unknown, if an assertion would be lost, or if the result would be too large.
 class Inliner {
  public:
   enum class Stage : std::uint8_t { BeforeIndexReduction, AfterIndexReduction };
@@ -30,7 +30,7 @@ class Inliner {
 
  private:
   class Body;
-  enum class Verdict : std::uint8_t { Inline, Leave, InProgress };
+  enum class Verdict : std::uint8_t { Inline, OnLongArrays, Leave, InProgress };
   template <class Value>
   using ByStructure = std::unordered_map<const ir::Expr*, Value, ir::ExprHash, ir::ExprSame>;
 

@@ -17,6 +17,8 @@ bool all_zero(const std::vector<const Expr*>& tangents) {
   return std::all_of(tangents.begin(), tangents.end(), [](const Expr* tangent) { return tangent == nullptr; });
 }
 
+bool has_several_parts(const Expr* call) { return !call->type->is_simple() || callee(call).outputs.size() > 1; }
+
 const Expr* unless_zero(const Expr* tangent) { return tangent && tangent->equals(0) ? nullptr : tangent; }
 
 }  // namespace
@@ -49,6 +51,10 @@ const Expr* Tangents::of(const Expr* expr) {
 
 const Expr* Tangents::derived_call(const Expr* call) {
   if (const auto found = calls_.find(call); found != calls_.end()) return found->second;
+  auto& partials = derivations_.partial_calls();
+  if (const auto found = leaf_ ? partials.find({call, leaf_}) : partials.end(); found != partials.end()) {
+    return found->second;
+  }
   const Builder::At at(builder_, call->place);
   const auto tangent_of = [&](const Expr* operand) { return of(operand); };
   const auto varies = [&](std::size_t i) {
@@ -59,6 +65,7 @@ const Expr* Tangents::derived_call(const Expr* call) {
   std::size_t first = 0;
   while (first < call->count && !varies(first)) ++first;
   const Expr* derived = first < call->count ? derivations_.call(call, tangent_of, mode_) : nullptr;
+  if (leaf_ && has_several_parts(call)) partials[{call, leaf_}] = derived;
   return calls_[call] = derived;
 }
 

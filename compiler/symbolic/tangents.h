@@ -47,6 +47,9 @@ class Derivations {
   /// The function itself, unless it is declared as `der(g, x)`.
   const ir::Function* defined(const ir::Function& function);
 
+  /// The derived calls of partial derivatives, by call and leaf. The equations for a call's elements all need the same.
+  std::map<std::pair<const ir::Expr*, const ir::Expr*>, const ir::Expr*>& partial_calls() { return partial_calls_; }
+
   /// The type of the tangents of a value of this type.
   const ir::Type* tangent_type(const ir::Type* type);
   ir::FunctionVariable tangent_variable(const ir::FunctionVariable& variable);
@@ -78,6 +81,7 @@ class Derivations {
   std::map<std::tuple<const ir::Function*, int, std::size_t>, const ir::Function*> copies_;
   std::unordered_map<const ir::Function*, Order> orders_;
   std::unordered_map<const ir::Type*, const ir::Type*> signatures_;
+  std::map<std::pair<const ir::Expr*, const ir::Expr*>, const ir::Expr*> partial_calls_;
   ByStructure<const ir::Expr*> locals_;
   ByStructure<const ir::Expr*> zeros_;
   ByStructure<std::map<const ir::Type*, const ir::Expr*>> conversions_;
@@ -87,8 +91,9 @@ class Derivations {
 class Tangents {
  public:
   /// `seed` is asked about Variable, Time, Der, Pre, Delay, and the Locals that the expression does not bind.
-  Tangents(Derivations& derivations, Mode mode, Differentiator::Seed seed)
-      : derivations_(derivations), builder_(derivations.builder()), mode_(mode), seed_(seed) {}
+  /// `leaf` is the one that alone has the tangent 1, if the direction is that of a partial derivative.
+  Tangents(Derivations& derivations, Mode mode, Differentiator::Seed seed, const ir::Expr* leaf = nullptr)
+      : derivations_(derivations), builder_(derivations.builder()), mode_(mode), seed_(seed), leaf_(leaf) {}
 
   const ir::Expr* of(const ir::Expr* expr);
   /// Never null.
@@ -114,6 +119,7 @@ class Tangents {
   ir::Builder& builder_;
   Mode mode_;
   Differentiator::Seed seed_;
+  const ir::Expr* leaf_;
   ir::Substitution lets_;
   Memo done_;
   Memo calls_;
