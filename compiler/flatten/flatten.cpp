@@ -99,6 +99,9 @@ ir::Model flatten(syntax::Library& library, const Request& request, ir::Builder&
   check_discreteness(typer);
   diagnostics.stop_if_failed();
   connections->emit(model, counts);
+  for_each_model(model, [&](Instance& component) {
+    if (component.owner() == &model) flat.components.push_back({component.place(), typer.components.path(component)});
+  });
   typer.functions.finish();
   diagnostics.stop_if_failed();
   return flat;

@@ -103,6 +103,8 @@ struct Model {
   Section equations;
   Section initial;
   Experiment experiment;
+  /// The model's own components that can have equations, each with its declaration.
+  std::vector<Origin> components;
   /// Connectors that nothing is connected to, for explaining a model that cannot be solved.
   std::vector<Origin> open_connectors;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/structure/bounds.h"
 #include "compiler/structure/emit/emit.h"
 #include "compiler/structure/explain.h"
 #include "compiler/structure/reduce/cancellation.h"
@@ -18,8 +19,12 @@ namespace {
 /// Sorts the running equations, with some of them pruned: rid of what the parameters' values rule out.
 class Attempt {
  public:
-  Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator)
-      : dae_(dae), work_(dae.model, builder, differentiator), values_(work_), scheduler_(work_, values_) {}
+  Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator, const Sources& sources)
+      : dae_(dae),
+        sources_(sources),
+        work_(dae.model, builder, differentiator),
+        values_(work_),
+        scheduler_(work_, values_) {}
 
   void sort(bool tunable, const std::vector<bool>& pruned, ir::StateSelect offered) {
     classify_variables(work_, dae_);
@@ -33,7 +38,7 @@ class Attempt {
       select_states(work_, values_);
       matching_ = match_running(work_);
     } catch (const Singular& singular) {
-      throw explain(singular, work_, dae_);
+      throw explain(singular, work_, dae_, sources_);
     }
     running_ = scheduler_.sort(matching_, work_.running);
     scheduler_.find_variation(running_.continuous);
@@ -61,6 +66,7 @@ class Attempt {
   }
 
   Analysis finish(const Options& options, Diagnostics& diagnostics) {
+    check_bounds(work_, values_, diagnostics);
     const InitialSystem initial = sort_initial_system(work_, scheduler_, matching_, diagnostics);
     Analysis analysis{emit(work_, values_, scheduler_, running_, initial, options, diagnostics.sources())};
     if (options.explain)
@@ -76,6 +82,7 @@ class Attempt {
 
  private:
   lower::Dae& dae_;
+  const Sources& sources_;
   Workspace work_;
   ParameterValues values_;
   Scheduler scheduler_;
@@ -101,7 +108,7 @@ Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, s
     const bool last = tries >= kMostTries;
     if (last) pruned.assign(pruned.size(), true);
     dae.model.variables.resize(declared);
-    Attempt attempt(dae, builder, differentiator);
+    Attempt attempt(dae, builder, differentiator, diagnostics.sources());
     try {
       attempt.sort(options.tunable, pruned, offered);
     } catch (const Error&) {

@@ -132,8 +132,10 @@ class ActionWriter {
       };
       const Expr* slack = build_.add(build_.multiply(build_.real(kRelative), size(right)), build_.real(kAbsolute));
       holds = build_.relation(Op::LessEqual, size(build_.subtract(left, right)), slack);
-      message = build_.sum(
-          std::array{message, build_.string(": it says that "), text(left), build_.string(" is "), text(right)});
+      const bool start = equation.fixes != kNone;
+      message =
+          build_.sum(std::array{message, build_.string(start ? ": the variable comes out as " : ": its sides are "),
+                                text(left), build_.string(start ? ", not " : " and "), text(right)});
     }
     steps.push_back(assertion(holds, message, build_.boolean(false), equation.origin, Code::InitialConflict));
   }

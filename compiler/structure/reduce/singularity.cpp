@@ -4,12 +4,13 @@
 #include <tuple>
 
 #include "compiler/ir/expand.h"
+#include "compiler/structure/own_place.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
 namespace {
 
-constexpr std::size_t kMostNotes = 8;
+constexpr std::size_t kMostNotes = 6;
 
 bool is_unknown(const Facts& facts) {
   return facts.source == Source::Equation || facts.source == Source::Event || facts.source == Source::Delay;
@@ -121,16 +122,19 @@ class Report {
     }
   }
 
-  Error error() const {
+  Error error(const Sources& sources) const {
     Error result = headline();
-    if (found_.missing == found_.surplus && !found_.contested.empty()) {
+    if (!blames_equation() && found_.missing == found_.surplus && !found_.contested.empty()) {
       result.notes.push_back({{}, "and too many equations determine " + names(found_.contested)});
     } else if (found_.missing < found_.surplus && !found_.undetermined.empty()) {
       result.notes.push_back({{}, "and too few equations determine " + names(found_.undetermined)});
     }
-    add_competing(result);
+    add_components(result);
     add_open_connectors(result);
-    return result;
+    add_competing(result);
+    const ir::Path* culprit = found_.competing.empty() ? nullptr : found_.competing[0].instance;
+    if (!blames_equation()) culprit = work_.model.variables[found_.undetermined[0]].path;
+    return at_own_place(std::move(result), culprit, work_.model, sources);
   }
 
  private:
@@ -145,10 +149,29 @@ class Report {
     return equations == 1 ? "one equation" : fmt::format("{} equations", equations);
   }
 
+  bool blames_equation() const { return found_.surplus > found_.missing || found_.undetermined.empty(); }
+
+  void add_components(Error& error) const {
+    std::vector<std::string> names;
+    std::unordered_set<const ir::Path*> seen{nullptr};
+    const auto add = [&](const ir::Path* path) {
+      if (seen.insert(outermost(path)).second) names.push_back(runtime::in_quotes(ir::to_string(outermost(path))));
+    };
+    for (const ir::Origin& origin : found_.competing) add(origin.instance);
+    for (const VariableId id : found_.undetermined) {
+      if (const ir::Path* path = work_.model.variables[id].path) add(path->parent);
+    }
+    if (names.size() < 2) return;
+    error.notes.push_back({{}, "the components involved are " + runtime::list_text(names)});
+    if (found_.missing == found_.surplus)
+      error.notes.push_back(
+          {{}, "look for a missing ground or housing, or a motion or potential that is imposed twice"});
+  }
+
   Error headline() const {
     const std::vector<VariableId>& free = found_.undetermined;
     const Place contested = found_.competing.empty() ? work_.model.place : found_.competing[0].place;
-    if (found_.surplus > found_.missing || free.empty()) {
+    if (blames_equation()) {
       const std::string where = found_.competing.empty() ? "" : in_component(found_.competing[0].instance);
       const std::string what = found_.contested.empty() ? "has no unknown left to determine"
                                                         : "competes with others for " + names(found_.contested);
@@ -194,7 +217,9 @@ class Report {
           return is_within(work_.model.variables[id].path, connector.instance);
         });
       };
-      if (!has(found_.undetermined) && !has(found_.contested)) continue;
+      // A free flange is common and harmless, unless the zero flow that it gets is what competes.
+      const std::vector<VariableId>& free = found_.undetermined;
+      if (!has(found_.contested) && (free.empty() || !has({free[0]}))) continue;
       error.notes.push_back(
           {connector.place, fmt::format("nothing is connected to '{}'", ir::to_string(connector.instance))});
       if (++shown == kMostNotes) break;
@@ -234,11 +259,18 @@ void require_regular(const Workspace& work) {
   require_perfect(matching, work.running);
 }
 
-Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae) {
-  if (const Written written(work, dae); !written.is_regular()) return Report(work, written.findings()).error();
+Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae, const Sources& sources) {
+  if (const Written written(work, dae); !written.is_regular()) return Report(work, written.findings()).error(sources);
   Findings found{.undetermined = singular.undetermined};
-  for (const EquationId id : singular.competing) found.competing.push_back(work.equations[id].origin);
-  Error error = Report(work, std::move(found)).error();
+  for (const EquationId id : singular.competing) {
+    found.competing.push_back(work.equations[id].origin);
+    for (VariableId variable : work.equations[id].solvable) {
+      while (work.facts[variable].integral != kNone) variable = work.facts[variable].integral;
+      if (is_unknown(work.facts[variable])) found.contested.push_back(variable);
+    }
+  }
+  remove_repeats(found.contested);
+  Error error = Report(work, std::move(found)).error(sources);
   std::vector<std::string> decisive;
   for (const EquationId id : singular.competing) {
     const Equation& equation = work.equations[id];

@@ -20,6 +20,6 @@ void require_perfect(const Matching& matching, std::span<const EquationId> equat
 void require_regular(const Workspace& work);
 
 /// In terms of the equations as they were written if those show the fault, and else of the simplified ones.
-Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae);
+Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae, const Sources& sources);
 
 }  // namespace sheave::structure

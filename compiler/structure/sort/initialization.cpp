@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "compiler/structure/own_place.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
@@ -133,11 +134,13 @@ class Initializer {
     names.reserve(assumed_.size());
     for (const VariableId id : assumed_) names.push_back(runtime::in_quotes(work_.name(id)));
     const bool one = names.size() == 1;
-    diagnostics.warning(
+    const Error warning =
         Error(Code::StartValue, work_.model.variables[assumed_[0]].place,
               "no initial condition determines {}, so {} used", runtime::list_text(names),
               one ? "its start value is" : "their start values are")
-            .note({}, "write (start = ..., fixed = true) or an initial equation to say where it starts"));
+            .note({}, "write (start = ..., fixed = true) or an initial equation to say where it starts");
+    diagnostics.warning(
+        at_own_place(warning, work_.model.variables[assumed_[0]].path, work_.model, diagnostics.sources()));
   }
 
   Workspace& work_;

@@ -86,6 +86,11 @@ package Initialization "The initial system (specification 8.6)"
     // expect: value y at 0 = -3 +- 1e-9
   end GuessPicksRoot;
 
+  model ParameterOutOfBounds
+    parameter Real mass(min = 0) = -1; // expect: here
+    // expect: says 'mass' is -1, but its min is 0
+  end ParameterOutOfBounds;
+
   model CircularParameters
     parameter Real a = b + 1; // expect: here
     parameter Real b = 2*a;

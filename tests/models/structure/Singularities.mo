@@ -61,4 +61,22 @@ package Singularities "What is said of equations that have no unique solution"
     // expect: status 1
     // expect: code unsolvable
   end SameConstraintTwice;
+
+  model TwoSpeedSources "The error is placed in this model, not in the library"
+    Sheave.Rotational.Speed left(w = 1), right(w = 2); // expect: here
+    Sheave.Rotational.Inertia shaft(J = 1);
+  equation
+    connect(left.flange, shaft.flange_a);
+    connect(right.flange, shaft.flange_b);
+    // expect: status 1
+    // expect: says the components involved are
+    // expect: says 'left'
+    // expect: says 'right'
+  end TwoSpeedSources;
+
+  model LooseSource
+    Sheave.Rotational.Torque motor(tau = 1);
+    // expect: status 1
+    // expect: says nothing is connected to 'motor.flange'
+  end LooseSource;
 end Singularities;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/structure/reduce/parameters.h"
+
+namespace sheave::structure {
+
+/// Warns of parameters that are given a plain number outside their `min` and `max`.
+void check_bounds(Workspace& work, ParameterValues& values, Diagnostics& diagnostics);
+
+}  // namespace sheave::structure

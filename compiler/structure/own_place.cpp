@@ -1,0 +1,21 @@
+#include "compiler/structure/own_place.h"
+
+namespace sheave::structure {
+
+const ir::Path* outermost(const ir::Path* path) {
+  while (path && path->parent) path = path->parent;
+  return path;
+}
+
+Error at_own_place(Error message, const ir::Path* path, const ir::Model& model, const Sources& sources) {
+  const ir::Path* own = outermost(path);
+  for (const ir::Origin& component : model.components) {
+    if (component.instance != own || sources.file_of(component.place) == sources.file_of(message.place)) continue;
+    message.notes.insert(message.notes.begin(), {message.place, fmt::format("in '{}', here", ir::to_string(own))});
+    message.place = component.place;
+    break;
+  }
+  return message;
+}
+
+}  // namespace sheave::structure

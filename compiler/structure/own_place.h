@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/ir/model.h"
+#include "compiler/support/diagnostics.h"
+
+namespace sheave::structure {
+
+/// The model's own component that a path is in, or null.
+const ir::Path* outermost(const ir::Path* path);
+
+/// Moves a message about `path` that points into another file, such as a library's, to where the model declares that
+/// component. A note keeps the other place.
+Error at_own_place(Error message, const ir::Path* path, const ir::Model& model, const Sources& sources);
+
+}  // namespace sheave::structure
