@@ -5,7 +5,7 @@ include(GoogleTest)
 function(sheave_script_test name)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
-    ENVIRONMENT "SHEAVE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sheave")
+    ENVIRONMENT "SHEAVE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sheave;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
 endfunction()
 
 # sheave_pytests(NAME): one test for each test_*.py in the current folder.

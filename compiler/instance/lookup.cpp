@@ -289,15 +289,15 @@ bool depends_on_instance(Scope scope, const syntax::Name& name) {
   return scope.lexical->layout().table->find(first) || scope.instance->type().layout().extends_local;
 }
 
-Error unknown_name(Scope start, Symbol name, Place place, std::vector<std::string> others) {
-  Context& context = context_of(start);
+Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::string> others) {
+  Context& context = context_of(scope);
   const Class* barrier = nullptr;
-  for (Scope scope = start; scope.instance != nullptr && barrier == nullptr; scope = enclosing(scope)) {
-    for (std::string& element : element_names(*scope.lexical)) others.push_back(std::move(element));
-    for (const syntax::Import* import : scope.lexical->layout().imports) {
+  for (Scope around = scope; around.instance != nullptr && barrier == nullptr; around = enclosing(around)) {
+    for (std::string& element : element_names(*around.lexical)) others.push_back(std::move(element));
+    for (const syntax::Import* import : around.lexical->layout().imports) {
       if (!import->alias.empty()) others.push_back(import->alias.str());
     }
-    if (scope.lexical->definition().encapsulated) barrier = scope.lexical;
+    if (around.lexical->definition().encapsulated) barrier = around.lexical;
   }
   for (const char* type : {"Real", "Integer", "Boolean", "String", "StateSelect"}) others.emplace_back(type);
   if (barrier == nullptr) {

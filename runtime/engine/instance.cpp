@@ -82,12 +82,12 @@ bool Instance::serve(SheaveService service, std::uint32_t index) {
   return true;
 }
 
-LoopSolver& Instance::solver_of(std::uint32_t index) {
-  if (!loops_[index]) {
-    const Loop& loop = description().loops[index];
-    loops_[index] = (loop.kind == Loop::Kind::Nonlinear ? make_nonlinear_solver : make_linear_solver)(machine_, loop);
+LoopSolver& Instance::solver_of(std::uint32_t loop) {
+  if (!loops_[loop]) {
+    const Loop& table = description().loops[loop];
+    loops_[loop] = (table.kind == Loop::Kind::Nonlinear ? make_nonlinear_solver : make_linear_solver)(machine_, table);
   }
-  return *loops_[index];
+  return *loops_[loop];
 }
 
 void Instance::require_finite(std::span<const double> values, RoutineId routine) {

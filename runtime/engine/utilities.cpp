@@ -106,7 +106,7 @@ char* ModelicaAllocateString(size_t length) {
 char* ModelicaDuplicateStringWithErrorReturn(const char* text) {
   const size_t length = std::strlen(text);
   char* copy = ModelicaAllocateStringWithErrorReturn(length);
-  return copy == nullptr ? nullptr : static_cast<char*>(std::memcpy(copy, text, length));
+  return copy == nullptr ? nullptr : static_cast<char*>(std::memcpy(copy, text, length + 1));
 }
 
 char* ModelicaDuplicateString(const char* text) {

@@ -105,7 +105,7 @@ Value Expressions::generate(const Expr* expr) {
   for (std::size_t i = 1; i < expr->count; i += 2) outer.push_back(simple(expr->operand(i)));
   Registers sizes = outer;
   for (Register size : known_sizes(body->type)) sizes.push_back(size);
-  const Value result = frame_.new_array(expr->type, sizes);
+  Value result = frame_.new_array(expr->type, sizes);
 
   Registers indices;
   const auto part = [&] {

@@ -22,7 +22,7 @@ class Expressions {
   Value value(const ir::Expr* expr);
   Register simple(const ir::Expr* expr) { return value(expr).data; }
   /// Of a Call or an Invoke.
-  std::vector<Value> outputs(const ir::Expr* call);
+  std::vector<Value> outputs(const ir::Expr* expr);
   /// Of the element or field that an Index or a Field selects.
   Register address(const ir::Expr* expr);
 
