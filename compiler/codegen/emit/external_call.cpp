@@ -111,8 +111,13 @@ class ExternalCall {
     const bool written = is_written(argument);
     if (fortran_ && type.is(TypeKind::String)) {
       // Fortran takes the characters, and the length after all the arguments. It may write one, so it gets a copy.
-      arguments_.push_back(frame_.text("sheave_join", {value.data, frame_.module.string(" ")}));
+      // An output's copy is read back. Any other has a spare character, which LAPACK uses even if the length is zero.
+      const bool is_output = argument->op == ir::Op::Local &&
+                             std::ranges::count(function_.outputs, argument->local, &ir::FunctionVariable::local) > 0;
       lengths_.push_back(frame_.call("strlen", frame_.types.integer, {value.data}));
+      value.data = frame_.text("sheave_join", {value.data, frame_.module.string(is_output ? "" : " ")});
+      arguments_.push_back(value.data);
+      if (is_output) written_.push_back({{&type, address_of(argument)}, spill(value)});
     } else if (type.is_simple() && !written && !fortran_) {
       // All 64 bits serve both an int and the size_t that stands for size().
       arguments_.push_back(frame_.to_cell(value));
