@@ -164,7 +164,7 @@ void flatten_if(const Context& cx, const syntax::IfClause& clause, Block& block)
       if (varies)
         throw Error(Code::When, action.place, "a when-equation cannot be inside an if-equation whose condition varies");
       throw Error(Code::Unsupported, action.place,
-                  "a when-equation under a condition that is known only at initialisation");
+                  "a when-equation under a condition that is known only at initialisation is not supported");
     }
   }
   merge_branches(cx, std::move(branches), block);

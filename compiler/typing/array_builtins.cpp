@@ -141,9 +141,7 @@ Value type_promote(const Context& cx, const Call& call) {
 
 Value type_new_size(const Context& cx, const Call& call, const syntax::Expr& written) {
   const std::string subject = fmt::format("a size for '{}'", name_of(call));
-  const Value size = settled(cx, type_scalar(cx, written, TypeKind::Integer, subject));
-  if (!cx.function) require_parameter(cx, size, subject);
-  return size;
+  return settled(cx, type_scalar(cx, written, TypeKind::Integer, subject));
 }
 
 Value filled(const Context& cx, const Call& call, Value value, std::size_t first_size) {

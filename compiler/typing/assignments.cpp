@@ -38,7 +38,8 @@ void check_function_target(const Context& cx, const syntax::Reference& name, Val
   while (target->count > 0 && target->op != Op::Array)
     target = target->op == Op::Let || target->op == Op::Generate ? target->operands().back() : target->operand(0);
   if (target->op == Op::Local && !cx.function->variable(target->local)) {
-    throw Error(Code::Unsupported, name.place, "an assignment to a field of a slice with such subscripts as in '{}'",
+    throw Error(Code::Unsupported, name.place,
+                "an assignment to a field of a slice with such subscripts as in '{}' is not supported",
                 syntax::to_string(name));
   }
 }
@@ -113,6 +114,48 @@ void assign_elements(const Context& cx, Value targets, Value values, std::size_t
   statements.push_back(std::move(loop));
 }
 
+/// Whether the subscripts of an Index are in range.
+Value is_within(ir::Builder& build, Value element) {
+  Value within = build.boolean(true);
+  for (std::size_t i = 1; i < element->count; ++i) {
+    within = build.logical_and(within, build.relation(Op::GreaterEqual, element->operand(i), build.integer(1)));
+    within = build.logical_and(
+        within, build.relation(Op::LessEqual, element->operand(i), build.size(element->operand(0), i - 1)));
+  }
+  return within;
+}
+
+/// A model has no temporary for a slice of varying length that overlaps its value. So the whole array is assigned at
+/// once, each element from its place in the slice if it has one.
+void assign_whole_array(const Context& cx, Value slice, Value values, ir::Statements& statements) {
+  ir::Builder& build = cx.build;
+  const Value element = slice->operands().back();
+  if (slice->type->rank() != 1 || element->op != Op::Index) {
+    throw Error(Code::Unsupported, cx.place(),
+                "an assignment to a slice that varies in several dimensions, from the same array, is not supported");
+  }
+  const Value turn = slice->operand(0), whole = element->operand(0);
+  const Value length = build.builtin(ir::Builtin::SameSize, slice->operand(1), build.size(values, 0));
+  const auto last_turn = [&](Value holds) {
+    return build.reduce(ir::Reduction::Max, turn, length, build.if_else(holds, turn, build.integer(0)));
+  };
+  const Value outside = build.logical_not(is_within(build, element));
+  statements.push_back({StatementKind::Assert,
+                        cx.place(),
+                        {},
+                        {build.relation(Op::LessEqual, last_turn(outside), build.integer(0)),
+                         build.string("a subscript of this slice is out of range"), build.boolean(false)}});
+  const Value changed = generate(cx, sizes_of(cx, whole), [&](ir::Exprs indices) {
+    Value here = build.boolean(true);
+    for (std::size_t i = 0; i < indices.size(); ++i)
+      here = build.logical_and(here, build.relation(Op::Equal, element->operand(i + 1), indices[i]));
+    const Value from = last_turn(here);
+    return build.if_else(build.relation(Op::Greater, from, build.integer(0)), at(cx, values, {from}),
+                         at(cx, whole, indices));
+  });
+  statements.push_back({StatementKind::Assign, cx.place(), {whole}, {changed}});
+}
+
 void assign(const Context& cx, Value target, Value value, ir::Statements& statements) {
   if (target->op == Op::Array && element_count(target->type) == 0) return;
   if (const Value part = assigned_part(cx, target); part != target) {
@@ -126,6 +169,8 @@ void assign(const Context& cx, Value target, Value value, ir::Statements& statem
     assign_elements(cx, target, store(cx, value, statements), 0, statements);
   } else if (target->op == Op::Generate && !reads_any_of(value, target)) {
     assign_elements(cx, target, value, 0, statements);
+  } else if (target->op == Op::Generate) {
+    assign_whole_array(cx, target, value, statements);
   } else {
     statements.push_back({StatementKind::Assign, cx.place(), {target}, {value}});
   }
@@ -145,9 +190,10 @@ void type_multiple_assignment(const Context& cx, syntax::Exprs written, const sy
     if (!written[i]) continue;
     const Value target = statement.targets[i] = type_target(cx, *written[i]);
     tolerate_continuous(cx, [&] { checked_value(cx, *written[i], target, outputs[i]); });
-    if (assigned_part(cx, target) != target) {
+    if (assigned_part(cx, target) != target || (!cx.function && target->op == Op::Generate)) {
       throw Error(Code::Unsupported, written[i]->place,
-                  "a record with parameters or constants in a list of assigned variables");
+                  "a slice of varying length, or a record with parameters or constants, in a list of assigned "
+                  "variables, is not supported");
     }
     const bool direct = target->type->element == outputs[i]->type->element && target->op != Op::Let &&
                         target->op != Op::Generate && target->op != Op::Array;

@@ -82,7 +82,7 @@ void type_call_clause(const Context& cx, const syntax::Call& call, ir::Statement
   const Value value = type_call(cx, call);
   if (value->op == Op::Generate || value->op == Op::Let) {
     throw Error(Code::Unsupported, call.place,
-                "a vectorised call whose result is not used, on arrays that are sized at run time");
+                "a vectorised call whose result is not used, on arrays that are sized at run time, is not supported");
   }
   add_calls(value, call.place, statements);
 }

@@ -131,12 +131,13 @@ Value call_external_builtin(const Context& cx, const Callee& callee, ir::Exprs a
   } else if (name == "loadResource" && values.size() == 1 && values[0]->type->is(TypeKind::String)) {
     const Value address = cx.typer.evaluation.attempt(values[0]);
     if (!address)
-      throw Error(Code::Unsupported, cx.place(), "'{}' of an address that is known only at run time",
+      throw Error(Code::Unsupported, cx.place(), "'{}' of an address that is known only at run time is not supported",
                   callee.name.str());
     result = cx.build.string(resolve_resource(cx, *address->text));
   } else {
     throw Error(Code::Unsupported, clause.place,
-                "the built-in function '{}' with {} arguments, as an external function", name, values.size());
+                "the built-in function '{}' with {} arguments, as an external function, is not supported", name,
+                values.size());
   }
   return convert_checked(cx, result, callee.outputs[0].local->type,
                          [&] { return fmt::format("the result of '{}'", name); });

@@ -24,6 +24,7 @@ using syntax::ClauseKind;
 struct Nesting {
   bool in_loop = false;
   bool in_control = false;  ///< A loop or an if-statement.
+  bool never_runs = false;  ///< Parameters rule it out.
 };
 
 void type_block(const Context& cx, syntax::Clauses clauses, Nesting nesting, Statements& statements);
@@ -62,16 +63,13 @@ void type_if(const Context& cx, const syntax::IfClause& clause, Nesting nesting,
       type_block(cx, written.body, nesting, branch.body);
     } catch (const Error& error) {
       if (!depends_on_parameters(error) || !is_never_taken(cx, statement.branches, branch.condition)) throw;
-      continue;
+      branch = {cx.build.boolean(false)};
+      type_block(cx, written.body, {nesting.in_loop, true, true}, branch.body);
     }
     statement.branches.push_back(std::move(branch));
   }
   if (!cx.only_at_events()) require_discrete_conditions(cx, statement.branches);
-  if (!statement.branches.empty() && !statement.branches[0].condition) {
-    statements.insert(statements.end(), statement.branches[0].body.begin(), statement.branches[0].body.end());
-  } else if (!statement.branches.empty()) {
-    statements.push_back(std::move(statement));
-  }
+  statements.push_back(std::move(statement));
 }
 
 void type_when(const Context& cx, const syntax::WhenClause& clause, Nesting nesting, Statements& statements) {
@@ -110,13 +108,15 @@ void require_steady_range(const syntax::ForIndex& index, Value range, const Stat
   std::unordered_set<Value> assigned;
   for_each_assigned_variable(body, [&](Value variable, bool) { assigned.insert(variable); });
   if (ir::any_node(range, [&](Value node) { return assigned.contains(node); })) {
-    throw Error(Code::Unsupported, index.place, "a loop in a model that assigns to the vector that '{}' runs through",
+    throw Error(Code::Unsupported, index.place,
+                "a loop in a model that assigns to the vector that '{}' runs through is not supported",
                 index.name.str());
   }
 }
 
-void type_for(const Context& cx, const syntax::ForClause& clause, std::size_t level, Statements& statements) {
-  if (level == clause.indices.size()) return type_block(cx, clause.body, {true, true}, statements);
+void type_for(const Context& cx, const syntax::ForClause& clause, std::size_t level, bool never_runs,
+              Statements& statements) {
+  if (level == clause.indices.size()) return type_block(cx, clause.body, {true, true, never_runs}, statements);
   const syntax::ForIndex& index = clause.indices[level];
   const Value counter = cx.build.new_local(index.name, cx.build.type(TypeKind::Integer));
   Statement loop{StatementKind::For, clause.place, {counter}, integer_bounds(cx, index), {{}}};
@@ -128,13 +128,7 @@ void type_for(const Context& cx, const syntax::ForClause& clause, std::size_t le
     loop.operands = {cx.build.integer(1), cx.build.integer(1), size_of(cx, range, 0)};
     iterator.value = at(cx, range, {counter});
   }
-  try {
-    type_for(cx.with(iterator), clause, level + 1, loop.branches[0].body);
-  } catch (const Error& error) {
-    if (!depends_on_parameters(error) || !is_empty_range(loop.operands)) throw;
-    return;
-  }
-  if (is_empty_range(loop.operands) && !cx.function) return;
+  type_for(cx.with(iterator), clause, level + 1, never_runs || is_empty_range(loop.operands), loop.branches[0].body);
   if (range && !range->closed) require_steady_range(index, range, loop.branches[0].body);
   statements.push_back(std::move(loop));
 }
@@ -160,7 +154,7 @@ void type_statement(const Context& cx, const syntax::Clause& clause, Nesting nes
     case ClauseKind::When:
       return type_when(cx, clause.as<syntax::WhenClause>(), nesting, statements);
     case ClauseKind::For:
-      return type_for(cx, clause.as<syntax::ForClause>(), 0, statements);
+      return type_for(cx, clause.as<syntax::ForClause>(), 0, nesting.never_runs, statements);
     case ClauseKind::While:
       return type_while(cx, clause.as<syntax::WhileClause>(), statements);
     case ClauseKind::Break:
@@ -176,8 +170,25 @@ void type_statement(const Context& cx, const syntax::Clause& clause, Nesting nes
   throw Error(Code::Misplaced, clause.place, "an equation cannot be in an algorithm");
 }
 
+/// For an assignment that never runs and is ill-formed: its section still determines the variable
+/// (specification 11.1.2).
+void keep_target(const Context& cx, const syntax::Assignment& assignment, Statements& statements) {
+  const auto* name = assignment.target->get_if<syntax::Reference>();
+  if (cx.function || !name || name->parts.size() > 1) return;
+  const syntax::Reference::Part part[] = {{name->parts[0].name, name->parts[0].place}};
+  const syntax::Reference whole{{{syntax::ExprKind::Reference, name->place}}, part, name->global};
+  type_assignment(cx, {{{ClauseKind::Assignment, assignment.place}}, &whole, &whole}, statements);
+}
+
 void type_block(const Context& cx, syntax::Clauses clauses, Nesting nesting, Statements& statements) {
-  for (const syntax::Clause* clause : clauses) type_statement(cx, *clause, nesting, statements);
+  for (const syntax::Clause* clause : clauses) {
+    try {
+      type_statement(cx, *clause, nesting, statements);
+    } catch (const Error& error) {
+      if (!nesting.never_runs || !depends_on_parameters(error)) throw;
+      if (const auto* assignment = clause->get_if<syntax::Assignment>()) keep_target(cx, *assignment, statements);
+    }
+  }
 }
 
 }  // namespace

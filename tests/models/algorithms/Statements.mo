@@ -116,4 +116,33 @@ package Statements "Algorithm sections of models (specification 11)"
       none[i] := 1;
     end for;
   end GrowingSlices;
+
+  model StatementsThatNeverRun "Their variables are still the section's, and keep their start values"
+    parameter Integer n = 0;
+    parameter Real c[n] = ones(n);
+    Real total(start = 4);
+    Real first(start = 5);
+    // expect: value total at 1 = 4 +- 0
+    // expect: value first at 1 = 5 +- 0
+  algorithm
+    for i in 1:n loop
+      total := total + c[i];
+    end for;
+    if n > 0 then
+      first := c[1];
+    end if;
+  end StatementsThatNeverRun;
+
+  model SlicesOfVaryingLength
+    Integer n = 1 + integer(2.5*time);
+    Real share[4];
+    // expect: value share[2] at 0.5 = 0.5 +- 1e-9
+    // expect: value share[3] at 0.5 = 0.5 +- 1e-9
+    // expect: value share[4] at 0.5 = 0 +- 0
+    // expect: value share[4] at 1 = 0.333333333 +- 1e-8
+  algorithm
+    share := zeros(4);
+    share[1:n] := fill(1/n, n);
+    share[2:n + 1] := share[1:n];
+  end SlicesOfVaryingLength;
 end Statements;
