@@ -20,6 +20,22 @@ bool is_linear(const Expr* expr) {
   return (expr->op == Op::Add || expr->op == Op::Negate) && std::ranges::all_of(expr->operands(), is_linear);
 }
 
+/// The derivatives, and the variables that an equation sets equal to one.
+std::vector<bool> find_rates(Workspace& work) {
+  std::vector<bool> is_rate(work.size());
+  for (VariableId id = 0; id < work.size(); ++id) is_rate[id] = work.facts[id].integral != kNone;
+  for (const EquationId id : work.running) {
+    const Equation& equation = work.equations[id];
+    const Row pair = equation.reads;
+    if (pair.size() != 2 || (work.facts[pair[0]].integral == kNone && work.facts[pair[1]].integral == kNone)) continue;
+    const auto is_plain = [](const Expr* side) {
+      return (side->op == Op::Negate ? side->operand(0) : side)->op == Op::Variable;
+    };
+    if (is_plain(equation.left) && is_plain(equation.right)) is_rate[pair[0]] = is_rate[pair[1]] = true;
+  }
+  return is_rate;
+}
+
 class Pantelides {
  public:
   explicit Pantelides(Workspace& work) : work_(work), late_calls_(work) {
@@ -130,10 +146,11 @@ class Pantelides {
 }  // namespace
 
 void reduce_index(Workspace& work, ir::StateSelect offered) {
+  const std::vector<bool> is_rate = find_rates(work);
   for (VariableId id = 0, declared = work.size(); id < declared; ++id) {
     const Facts& facts = work.facts[id];
-    // A preferred derivative has a state below it already, and is not worth a further differentiation.
-    const bool wanted = facts.select == ir::StateSelect::Always || (facts.select >= offered && facts.integral == kNone);
+    // A rate may jump where its integral has a corner, and as a state it would pass the jump on to others.
+    const bool wanted = facts.select == ir::StateSelect::Always || (facts.select >= offered && !is_rate[id]);
     if (wanted && facts.source == Source::Equation && !facts.value) work.derivative_of(id);
   }
   Pantelides pantelides(work);
