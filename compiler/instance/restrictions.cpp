@@ -76,10 +76,18 @@ void check_long_base(Class& type, const Base& base, std::span<const Base> bases)
   }
 }
 
+/// A partial class with nothing in it. Libraries extend these from any kind of class.
+bool is_icon(Class& type) {
+  const Layout& layout = type.layout();
+  return layout.partial && layout.table->members.empty() && !layout.has_sections && !stands_alone(type);
+}
+
 void check_bases(Class& type, std::span<const Base> bases) {
   for (const Base& base : bases) {
     if (!may_extend(type.kind(), base.type->kind())) {
-      throw Error(Code::Extends, base.place, "{} cannot extend {}", titled(type), titled(*base.type));
+      const Error error(Code::Extends, base.place, "{} cannot extend {}", titled(type), titled(*base.type));
+      if (!is_icon(*base.type) || type.definition().form == syntax::ClassForm::Short) throw error;
+      type.tree().context().diagnostics.warning(error);
     }
     if (type.definition().form != syntax::ClassForm::Short) check_long_base(type, base, bases);
   }

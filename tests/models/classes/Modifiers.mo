@@ -169,6 +169,18 @@ package Modifiers "Inheritance and modification"
     Data data;
   end WrongKindOfBase;
 
+  model IconOfTheWrongKind
+    // expect: code extends
+    partial record Icon
+    end Icon;
+    package Data
+      extends Icon; // expect: here
+      constant Integer n = 3;
+    end Data;
+  equation
+    assert(Data.n == 3, "only a warning");
+  end IconOfTheWrongKind;
+
   model InheritsFromItself
     // expect: status 1
     // expect: code cycle
