@@ -218,6 +218,7 @@ void Instance::schedule() {
 bool Instance::settle_loop(const MixedLoop& loop) {
   if (between_events_) return machine_.attempt(loop.body);
   const double slack = relations_.slack;
+  relations_.in_loop = true;
   bool settled = settle(machine_, loop);
   for (const double wider : {1e1, 1e3, 1e5}) {
     if (settled) break;
@@ -225,6 +226,7 @@ bool Instance::settle_loop(const MixedLoop& loop) {
     settled = settle(machine_, loop);
   }
   relations_.slack = slack;
+  relations_.in_loop = false;
   return settled;
 }
 

@@ -103,7 +103,10 @@ bool Relations::force(std::size_t i) {
 }
 
 void Relations::begin_event() {
-  for (Memory& entry : memory) entry.flip_gap = kNever;
+  for (std::size_t i = 0; i < searched_.size(); ++i) {
+    memory[i].flip_gap = kNever;
+    memory[i].was_on_threshold = !starting && std::abs(depth(*searched_[i])) < band(i);
+  }
   for (const std::size_t i : forced_) {
     machine_[searched_[i]->result] = 1 - machine_[searched_[i]->result];
     memory[i].flip_gap = 0;
@@ -111,18 +114,25 @@ void Relations::begin_event() {
   forced_.clear();
 }
 
-/// A relation is taken literally, except that one which has just switched close to its threshold does not switch back
-/// for what may be rounding error. Operands that are exactly equal have none, but hold a relation that hovers.
+/// Whether a result that is literally wrong stays, since the cause may be rounding error: the relation has just
+/// switched close to its threshold, or it was on it before the event and has hardly left it. Operands that are equal
+/// have no such error, unless a loop has computed them.
+bool Relations::holds(std::size_t i) const {
+  constexpr double kClose = 1e6, kNoise = 1e-3;
+  const double gap = -depth(*searched_[i]), width = band(i);
+  if (gap == 0 && (!in_loop || machine_[searched_[i]->left] == 0)) return false;
+  if (slack > 0) return gap < slack * width;
+  if (memory[i].flip_gap <= kClose * width) return gap < width;
+  return memory[i].was_on_threshold && gap > 0 && gap < kNoise * width;
+}
+
 void Relations::compare(std::uint32_t index) {
-  constexpr double kClose = 1e6;
   const Relation& relation = machine_.description().relations[index];
   const double value = literal(relation);
   if (value == machine_[relation.result]) return;
   if (const std::uint32_t i = numbers_[index]; i != kNone) {
-    const double gap = -depth(relation), width = band(i);
-    const double held = slack > 0 ? slack : memory[i].flip_gap <= kClose * width ? 1 : 0;
-    if ((gap > 0 || memory[i].widening > 1) && gap < held * width) return;
-    memory[i].flip_gap = gap;
+    if (holds(i)) return;
+    memory[i].flip_gap = -depth(relation);
   }
   machine_[relation.result] = value;
 }

@@ -14,10 +14,11 @@ class Relations {
  public:
   /// What is remembered of each relation that is searched for.
   struct Memory {
-    double widening = 1;       ///< Of its band, once rounding noise has made it switch to and fro.
-    double size = 1;           ///< Of its operands, as far as the model tells.
-    double allowance = 0;      ///< Added to its margin, if the last event left it outside its band.
-    double flip_gap = kNever;  ///< How far it was from its threshold when it last switched in this event.
+    double widening = 1;            ///< Of its band, once rounding noise has made it switch to and fro.
+    double size = 1;                ///< Of its operands, as far as the model tells.
+    double allowance = 0;           ///< Added to its margin, if the last event left it outside its band.
+    double flip_gap = kNever;       ///< How far it was from its threshold when it last switched in this event.
+    bool was_on_threshold = false;  ///< Within its band, when this event began.
   };
 
   explicit Relations(Machine& machine);
@@ -49,11 +50,14 @@ class Relations {
   std::vector<Memory> memory;
   /// While not zero, every relation keeps its result within this many bands of its threshold.
   double slack = 0;
+  /// A loop through discrete variables is being solved.
+  bool in_loop = false;
   /// No time event has been handled yet, so `time > start` is still false.
   bool starting = true;
 
  private:
   double size_of(const Relation& relation) const;
+  bool holds(std::size_t i) const;
   double depth(const Relation& relation) const;
   double literal(const Relation& relation) const;
 
