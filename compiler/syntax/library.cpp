@@ -40,6 +40,13 @@ const Element* declared_in_text(const Class& parent, Symbol name) {
   return nullptr;
 }
 
+const StringLiteral* version_in(const Modification* modification) {
+  const Expr* value = find_value(modification, "version");
+  return value != nullptr ? value->get_if<StringLiteral>() : nullptr;
+}
+
+std::string_view major_of(std::string_view version) { return version.substr(0, version.find('.')); }
+
 }  // namespace
 
 struct Library::State {
@@ -143,6 +150,7 @@ struct Library::State {
     for (const Class* definition : file.classes) {
       if (is_package) add_folder(*definition, enclosing, path);
       source_classes.push_back({child_path(enclosing, definition->name), definition});
+      loaded.push_back(definition);
       if (!enclosing.empty()) {
         orphans.push_back({*file.within, definition, path});
       } else if (const auto [first, added] = top.emplace(definition->name, definition); !added) {
@@ -166,6 +174,7 @@ struct Library::State {
     if (file.classes.size() != 1 || file.classes[0]->name != root || !enclosing_path(file).empty()) return;
     add_folder(*file.classes[0], {}, folder);
     top[root] = file.classes[0];
+    loaded.push_back(file.classes[0]);
   }
 
   void adopt(const Orphan& orphan) {
@@ -214,13 +223,52 @@ struct Library::State {
     return stored_libraries;
   }
 
+  /// What the first `uses` annotation among the classes at the top asks of a library (specification 18.8.2), or null.
+  const StringLiteral* wanted_version(Symbol name) const {
+    for (const Class* user : loaded) {
+      const Argument* uses = find_argument(user->body().annotation, "uses");
+      const Argument* library = uses != nullptr ? find_argument(uses->modification, name.str()) : nullptr;
+      if (library != nullptr) return version_in(library->modification);
+    }
+    return nullptr;
+  }
+
+  /// Of the versions in the first folder that has the library: the one wanted, the newest like it, or the first.
+  const Stored* choose(Symbol name, std::string_view version) {
+    const auto fit = [&](const Stored& stored) {
+      if (version.empty() || major_of(stored.version) != major_of(version)) return 0;
+      return stored.version.substr(0, stored.version.find_first_of(" +")) == version ? 2 : 1;
+    };
+    const Stored* best = nullptr;
+    for (const Stored& stored : libraries()) {
+      if (name != stored.name || !holds_class(stored)) continue;
+      if (best == nullptr || (parent_path(stored.path) == parent_path(best->path) && fit(stored) > fit(*best)))
+        best = &stored;
+    }
+    return best;
+  }
+
+  void check_version(const Class& library, const StringLiteral& wanted) const {
+    const StringLiteral* found = version_in(library.body().annotation);
+    if (found == nullptr || major_of(found->value) == major_of(wanted.value)) return;
+    context.diagnostics.warning(
+        Error(Code::LibraryLayout, wanted.place,
+              "this needs version {} of '{}', but {} was found; Sheave does not convert models between versions",
+              wanted.value, library.name.str(), found->value)
+            .note(found->place, "the library that is used"));
+  }
+
   const Class* top_level(Symbol name) {
     if (!orphans.empty()) adopt_orphans();
     const auto known = top.find(name);
     const bool overruled = name == kServices && !options.stdlib.empty() && !std::exchange(services_loaded, true);
     if (known != top.end() && !overruled) return known->second;
-    for (const Stored& stored : libraries()) {
-      if (name == stored.name && holds_class(stored)) return top[name] = load(stored, {});
+    const StringLiteral* wanted = wanted_version(name);
+    if (const Stored* stored = choose(name, wanted != nullptr ? wanted->value : "")) {
+      const Class* library = top[name] = load(*stored, {});
+      loaded.push_back(library);
+      if (wanted != nullptr && !overruled) check_version(*library, *wanted);
+      return library;
     }
     return known != top.end() ? known->second : nullptr;
   }
@@ -253,6 +301,7 @@ struct Library::State {
   LibraryOptions options;
   ParseContext context;
   std::vector<SourceClass> source_classes;
+  std::vector<const Class*> loaded;  ///< The sources' classes and the libraries, in order.
   std::vector<Orphan> orphans;
   std::unordered_set<std::string> source_paths;
   std::unordered_set<const SourceFile*> texts;

@@ -51,6 +51,24 @@ TEST_F(Stored, TheFirstFolderAndThenTheNewestVersionWins) {
   EXPECT_EQ(parsing.library.top_level(Symbol("P"))->body().description, "1.10");
 }
 
+TEST_F(Stored, UsesPicksAVersion) {
+  for (const std::string version : {"3.1", "3.2+build", "3.3", "4.0"}) {
+    write("P " + version + "/package.mo",
+          fmt::format(R"(package P "{0}" annotation(version = "{0}"); end P;)", version));
+  }
+  const auto found_for = [&](std::string_view version) {
+    Parsing parsing({.search_path = {root}});
+    parsing.parse(fmt::format(R"(model M annotation(uses(P(version = "{}"))); end M;)", version));
+    const std::string found(parsing.library.top_level(Symbol("P"))->body().description);
+    return found + parsing.messages;
+  };
+  EXPECT_EQ(found_for("3.2"), "3.2+build");
+  EXPECT_EQ(found_for("3.0"), "3.3");
+  EXPECT_EQ(found_for("2.0"),
+            "4.0"
+            "1:37 this needs version 2.0 of 'P', but 4.0 was found; Sheave does not convert models between versions");
+}
+
 TEST_F(Stored, ModelicaServicesIsAlwaysTheToolsOwn) {
   write("path/ModelicaServices.mo", "package ModelicaServices \"theirs\" end ModelicaServices;");
   write("own/ModelicaServices.mo", "package ModelicaServices \"ours\" end ModelicaServices;");
