@@ -1,7 +1,9 @@
 #include "runtime/engine/newton.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace sheave::runtime {
 namespace {
@@ -14,7 +16,6 @@ constexpr double kSmallPart = 1e-2;
 constexpr double kFastContraction = 0.02;
 constexpr double kLeastDamping = 1e-9;
 constexpr int kMostIterations = 150;
-constexpr int kMostTentativeIterations = 25;
 /// Up to this size, a new Jacobian costs less than the iterations that it saves.
 constexpr std::size_t kSmallLoop = 8;
 constexpr std::size_t kLargestDense = 300;
@@ -107,8 +108,7 @@ Newton::Progress Newton::advance(std::vector<double>& x, bool fresh, bool bounde
 bool Newton::iterate(std::vector<double>& x, bool bounded) {
   if (!evaluate(x, residuals_)) return false;
   bool fresh = !reusable_ || x.size() <= kSmallLoop, was_small = false;
-  const int most = system_.machine().tentative ? kMostTentativeIterations : kMostIterations;
-  for (int iteration = 0; iteration < most; ++iteration) {
+  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     if (all_zero(residuals_)) return true;
     weigh(x);
     if (fresh && !refresh(x)) return false;
@@ -126,6 +126,22 @@ bool Newton::iterate(std::vector<double>& x, bool bounded) {
     fresh = progress != Progress::Fast;
   }
   return false;
+}
+
+void Newton::round_to_zero(std::vector<double>& x) {
+  trial_ = x;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const double nominal = system_.machine().nominal(system_.loop().unknowns[i].nominal);
+    if (std::abs(x[i]) < kTolerance * kSmallPart * nominal) trial_[i] = 0;
+  }
+  if (trial_ == x) return;
+  const auto no_worse = [](double after, double before) { return std::abs(after) <= std::abs(before); };
+  if (evaluate(trial_, trial_residuals_) &&
+      std::equal(trial_residuals_.begin(), trial_residuals_.end(), residuals_.begin(), no_worse)) {
+    x = trial_;
+  } else {
+    evaluate(x, residuals_);
+  }
 }
 
 /// Solves (J'J + damping*I)*step = J'r, in weighted unknowns and residuals.
@@ -171,6 +187,35 @@ bool Newton::descend(std::vector<double>& x) {
     }
   }
   return iterate(x);
+}
+
+/// Between `inside`, where the one residual has the sign `positive`, and `outside`, where it has not or is undefined.
+bool Newton::bisect(std::vector<double>& x, double inside, double outside, bool positive) {
+  constexpr int kHalvings = 60;
+  for (int count = 0; count < kHalvings; ++count) {
+    x[0] = std::midpoint(inside, outside);
+    (evaluate(x, residuals_) && (residuals_[0] > 0) == positive ? inside : outside) = x[0];
+  }
+  x[0] = inside;
+  return iterate(x);
+}
+
+bool Newton::bracket(std::vector<double>& x) {
+  constexpr double kFirstShare = 1e-4;
+  constexpr int kDoublings = 50;
+  if (x.size() != 1 || !evaluate(x, residuals_)) return false;
+  weigh(x);
+  const bool positive = residuals_[0] > 0;
+  const double guess = x[0], first = kFirstShare / weights_[0];
+  std::array<bool, 2> open = {true, true};
+  for (int count = 0; count < 2 * kDoublings; ++count) {
+    const double distance = std::ldexp(count % 2 == 0 ? first : -first, count / 2);
+    x[0] = guess + distance;
+    if (!open[count % 2] || (evaluate(x, residuals_) && (residuals_[0] > 0) == positive)) continue;
+    if (bisect(x, count < 2 ? guess : guess + distance / 2, x[0], positive)) return true;
+    open[count % 2] = false;
+  }
+  return false;
 }
 
 bool Newton::follow(std::vector<double>& x) {

@@ -17,8 +17,13 @@ class Newton {
   bool iterate(std::vector<double>& x, bool bounded = false);
   /// Levenberg-Marquardt steps, which pass where the Jacobian is singular.
   bool descend(std::vector<double>& x);
+  /// For one unknown: looks outwards on both sides for a change of sign.
+  bool bracket(std::vector<double>& x);
   /// Follows the solutions of r(x) = (1 - s)*r(guess) from s = 0 to 1.
   bool follow(std::vector<double>& x);
+
+  /// Of a solution: makes the unknowns that are almost zero exactly so, if no residual grows by that.
+  void round_to_zero(std::vector<double>& x);
 
   /// The factors are out of date in a way that slow convergence might not reveal.
   void forget_jacobian() { reusable_ = false; }
@@ -35,6 +40,7 @@ class Newton {
   void move(const std::vector<double>& x, double damping, bool bounded);
   Progress advance(std::vector<double>& x, bool fresh, bool bounded);
   void regularized_step(double damping);
+  bool bisect(std::vector<double>& x, double inside, double outside, bool positive);
 
   LoopSystem& system_;
   std::vector<double> residuals_, step_, trial_, trial_residuals_, next_step_, weights_, row_weights_;

@@ -20,9 +20,12 @@ class NonlinearSolver final : public LoopSolver {
     system_.read_unknowns(guess_);
     if (first) guess_ = start_values();
     x_ = guess_;
-    if (newton_.iterate(x_, first)) return solved_ = true;
     // An integrator's trial is better refused than solved on another branch, unless no shorter step could help.
-    if ((!machine.tentative || system_.factors().singular()) && fall_back()) return solved_ = true;
+    if (newton_.iterate(x_, first) || ((!machine.tentative || system_.factors().singular()) && fall_back())) {
+      // A state that starts at -1e-20 would fail `x >= 0`, or grow away from an unstable rest.
+      if (machine.initializing()) newton_.round_to_zero(x_);
+      return solved_ = true;
+    }
     newton_.forget_jacobian();
     explain();
     system_.write_unknowns(guess_);
@@ -61,7 +64,9 @@ class NonlinearSolver final : public LoopSolver {
     if (iterate_from(guess_, false) || from(guess_, &Newton::descend)) return true;
     std::minstd_rand random;
     for (int trial = 0; trial < kTrials; ++trial) {
-      if (trial == kNearTrials && (from(guess_, &Newton::follow) || iterate_from(start_values(), false))) return true;
+      if (trial == kNearTrials &&
+          (from(guess_, &Newton::bracket) || from(guess_, &Newton::follow) || iterate_from(start_values(), false)))
+        return true;
       if (iterate_from(perturbed(trial, random), true)) return true;
     }
     return false;

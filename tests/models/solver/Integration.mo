@@ -75,6 +75,13 @@ package Integration "Stiff systems, loops, delays and initialisation, against cl
     // expect: value x at 1 = 2 +- 1e-9
   end GuessAtAFlatSpot;
 
+  model RootBehindACliff "The residual rises again just before a narrow, steep root"
+    Real v(start = 40);
+  equation
+    1.57 = noEvent(if v < 100 then v/64 else exp((v - 100)/0.001));
+    // expect: value v at 0 = 100.000451076 +- 1e-8
+  end RootBehindACliff;
+
   model HomotopyPicksTheBranch
     Real x(start = -3);
   equation
@@ -113,6 +120,18 @@ package Integration "Stiff systems, loops, delays and initialisation, against cl
     // expect: value x at 1000000001 = 0.3678794 +- 1e-4
     annotation(experiment(StartTime = 1e9, StopTime = 1000000001));
   end LateStart;
+
+  model SteadyAtZero "The steady state is zero, and not a rounding error on either side of it"
+    Real x(start = 0.3), y(start = -0.3);
+  initial equation
+    der(x) = 0;
+    der(y) = 0;
+  equation
+    der(x) = x*(0.7 + 0.3*x);
+    der(y) = y*(0.7 + 0.3*sin(y));
+    // expect: value x at 1 = 0 +- 0
+    // expect: value y at 1 = 0 +- 0
+  end SteadyAtZero;
 
   model OnlyInitialises
     Real x;
