@@ -17,6 +17,9 @@ class Factors {
 
   /// Does nothing if the values are those of the last call.
   void factor(std::span<const double> values);
+  const Pattern& pattern() const { return pattern_; }
+  /// Those last factored.
+  std::span<const double> values() const { return values_; }
   bool singular() const { return method_ == Method::Singular; }
   /// A solution may have lost digits that a step of refinement would win back.
   bool ill_conditioned() const { return method_ != Method::Plain; }

@@ -11,6 +11,7 @@ namespace sheave::runtime {
 namespace {
 
 constexpr double kRounding = 2e-15;
+constexpr std::size_t kNoLimit = ~std::size_t{0};
 
 double harmless(double value) { return std::isfinite(value) ? value : 0; }
 
@@ -20,15 +21,46 @@ double weight_of(const Chain::Edge& edge, const double* slots) {
 
 }  // namespace
 
-Jacobian::Jacobian(const Chain& chain, bool diagonal) : chain_(chain), sums_(chain.inputs), places_(chain.inputs) {
-  find_node_patterns();
-  for (std::uint32_t row = 0; row < chain.outputs.size(); ++row) {
-    const auto columns = columns_of(chain.outputs[row] == kNone ? Node{} : nodes_[chain.outputs[row]]);
-    pattern_.columns.insert(pattern_.columns.end(), columns.begin(), columns.end());
-    if (diagonal && std::find(columns.begin(), columns.end(), row) == columns.end()) pattern_.columns.push_back(row);
-    pattern_.starts.push_back(static_cast<std::uint32_t>(pattern_.columns.size()));
+Jacobian::Jacobian(const Chain& chain) : chain_(chain) {
+  find_node_patterns(kNoLimit, kNoLimit);
+  find_pattern(false, {});
+}
+
+Jacobian::Jacobian(const Chain& chain, std::span<Factors* const> loops) : chain_(chain) {
+  constexpr std::size_t kWidest = 32, kFreeEntries = 20000;
+  if (!find_node_patterns(kNoLimit, kFreeEntries + kWidest * chain.edge_starts.size() + chain.inputs)) {
+    find_node_patterns(kWidest, kNoLimit);
   }
-  values_.resize(pattern_.columns.size());
+  find_pattern(true, loops);
+}
+
+void Jacobian::find_pattern(bool diagonal, std::span<Factors* const> loops) {
+  std::vector<std::uint32_t>& columns = pattern_.columns;
+  const auto append = [&](const Node& node) {
+    columns.insert(columns.end(), columns_of(node).begin(), columns_of(node).end());
+  };
+  const auto end_row = [&] {
+    const std::uint32_t row = pattern_.rows();
+    if (diagonal && std::find(columns.begin() + pattern_.starts.back(), columns.end(), row) == columns.end()) {
+      columns.push_back(row);
+    }
+    pattern_.starts.push_back(static_cast<std::uint32_t>(columns.size()));
+  };
+  for (const std::uint32_t output : chain_.outputs) {
+    if (output != kNone) append(nodes_[output]);
+    end_row();
+  }
+  for (const Border& border : border_) {
+    append(border.equation);
+    if (border.loop != kNone) {
+      const Pattern& own = loops[border.loop]->pattern();
+      for (std::uint32_t k = own.starts[border.row]; k < own.starts[border.row + 1]; ++k) {
+        columns.push_back(pattern_.rows() - border.row + own.columns[k]);
+      }
+    }
+    end_row();
+  }
+  values_.resize(columns.size());
 }
 
 std::span<const Chain::Edge> Jacobian::edges_of(std::uint32_t node) const {
@@ -36,32 +68,45 @@ std::span<const Chain::Edge> Jacobian::edges_of(std::uint32_t node) const {
   return {chain_.edges.data() + start[0], start[1] - start[0]};
 }
 
-void Jacobian::find_node_patterns() {
+bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) {
   nodes_.resize(chain_.inputs + chain_.edge_starts.size() - 1);
   columns_.resize(chain_.inputs);
   std::iota(columns_.begin(), columns_.end(), 0);
-  for (std::uint32_t i = 0; i < chain_.inputs; ++i) nodes_[i] = {i, i, 1};
+  // The first entry is the 1 of every node that is a column itself.
+  for (std::uint32_t i = 0; i < chain_.inputs; ++i) nodes_[i] = {i, 0, 1};
+  std::size_t entries = 1;
 
-  std::vector<std::uint32_t> marks(chain_.inputs, kNone), sources;
-  std::size_t entries = chain_.inputs;
-  auto implicit = chain_.implicits.begin();
-  for (std::uint32_t node = chain_.inputs; node < nodes_.size();) {
-    std::size_t count = 1;
+  std::vector<std::uint32_t> marks, sources;
+  for (std::uint32_t node = chain_.inputs, loop = 0; node < nodes_.size();) {
+    if (entries > most_entries) return false;
+    marks.resize(chain_.inputs + border_.size(), kNone);
+    const bool in_loop = loop < chain_.implicits.size() && chain_.implicits[loop].first == node;
     sources.clear();
-    if (implicit != chain_.implicits.end() && implicit->first == node) {
-      sources = (implicit++)->residuals;
-      count = sources.size();
-      column_.resize(std::max(column_.size(), count));
-    } else {
-      for (const Chain::Edge& edge : edges_of(node)) sources.push_back(edge.from);
-    }
+    if (in_loop) sources = chain_.implicits[loop++].residuals;
+    for (const Chain::Edge& edge : edges_of(node)) sources.push_back(edge.from);
     Node shape = unite(sources, marks, node);
-    for (; count > 0; --count, entries += shape.size) {
-      shape.values = entries;
-      nodes_[node++] = shape;
+    const std::size_t count = in_loop ? sources.size() : 1;
+    column_.resize(std::max(column_.size(), count));
+    for (std::uint32_t row = 0; row < count; ++row, ++node) {
+      if (in_loop && shape.size > widest) {
+        add_border({node, sources[row] == kNone ? Node{} : nodes_[sources[row]], loop - 1, row});
+        continue;
+      }
+      shape.values = std::exchange(entries, entries + shape.size);
+      nodes_[node] = shape;
+      if (shape.size > widest) add_border({node, shape});
     }
   }
   entries_.assign(entries, 1);
+  sums_.resize(chain_.inputs + border_.size());
+  places_.resize(sums_.size());
+  return true;
+}
+
+void Jacobian::add_border(const Border& border) {
+  nodes_[border.node] = {columns_.size(), 0, 1};
+  columns_.push_back(chain_.inputs + static_cast<std::uint32_t>(border_.size()));
+  border_.push_back(border);
 }
 
 Jacobian::Node Jacobian::unite(std::span<const std::uint32_t> sources, std::vector<std::uint32_t>& marks,
@@ -78,9 +123,9 @@ Jacobian::Node Jacobian::unite(std::span<const std::uint32_t> sources, std::vect
   return {first, 0, static_cast<std::uint32_t>(columns_.size() - first)};
 }
 
-void Jacobian::sum_edges(std::uint32_t node, const double* slots) {
+void Jacobian::sum_edges(std::uint32_t node, const Node& sum, const double* slots) {
   const std::span<const Chain::Edge> edges = edges_of(node);
-  double* result = entries_.data() + nodes_[node].values;
+  double* result = entries_.data() + sum.values;
   if (edges.size() == 1) {  // It shares its source's columns.
     const Node& source = nodes_[edges[0].from];
     const double weight = weight_of(edges[0], slots);
@@ -97,9 +142,9 @@ void Jacobian::sum_edges(std::uint32_t node, const double* slots) {
       sums_[column].magnitude += std::abs(term);
     }
   }
-  for (const std::uint32_t column : columns_of(nodes_[node])) {
-    const Sum sum = std::exchange(sums_[column], {});
-    *result++ = std::abs(sum.value) > kRounding * sum.magnitude ? sum.value : 0;
+  for (const std::uint32_t column : columns_of(sum)) {
+    const Sum total = std::exchange(sums_[column], {});
+    *result++ = std::abs(total.value) > kRounding * total.magnitude ? total.value : 0;
   }
 }
 
@@ -122,22 +167,50 @@ void Jacobian::solve_implicit(const Chain::Implicit& implicit, Factors& factors)
   }
 }
 
+/// Gives the end of what it has written.
+double* Jacobian::copy_row(const Node& node, std::size_t row) {
+  const double* first = entries_.data() + node.values;
+  return std::transform(first, first + node.size, values_.data() + pattern_.starts[row], harmless);
+}
+
+void Jacobian::fill_border(std::span<Factors* const> loops) {
+  std::size_t row = chain_.outputs.size();
+  for (const Border& border : border_) {
+    const std::uint32_t first = pattern_.starts[row], last = pattern_.starts[row + 1];
+    double* rest = copy_row(border.equation, row);
+    if (border.loop == kNone) {
+      *rest = -1;
+    } else if (const Factors& factors = *loops[border.loop]; factors.singular()) {
+      // Its unknowns are taken to stay as they are, which leaves the whole matrix regular.
+      for (std::uint32_t k = first; k < last; ++k) values_[k] = pattern_.columns[k] == row ? 1 : 0;
+    } else {
+      const std::uint32_t* starts = &factors.pattern().starts[border.row];
+      rest = std::copy(factors.values().begin() + starts[0], factors.values().begin() + starts[1], rest);
+      std::fill(rest, values_.data() + last, 0.0);
+    }
+    ++row;
+  }
+}
+
 void Jacobian::accumulate(const double* slots, std::span<Factors* const> loops) {
   std::size_t next = 0;
+  auto border = border_.begin();
   for (std::uint32_t node = chain_.inputs; node < nodes_.size();) {
+    const bool in_border = border != border_.end() && border->node == node;
+    std::uint32_t count = 1;
     if (next < chain_.implicits.size() && chain_.implicits[next].first == node) {
-      solve_implicit(chain_.implicits[next], *loops[next]);
-      node += chain_.implicits[next++].residuals.size();
+      if (!in_border) solve_implicit(chain_.implicits[next], *loops[next]);
+      count = static_cast<std::uint32_t>(chain_.implicits[next++].residuals.size());
     } else {
-      sum_edges(node++, slots);
+      sum_edges(node, in_border ? border->equation : nodes_[node], slots);
     }
+    node += count;
+    if (in_border) border += count;
   }
   for (std::size_t row = 0; row < chain_.outputs.size(); ++row) {
-    if (chain_.outputs[row] == kNone) continue;
-    const Node& node = nodes_[chain_.outputs[row]];
-    std::transform(entries_.data() + node.values, entries_.data() + node.values + node.size,
-                   values_.data() + pattern_.starts[row], harmless);
+    if (chain_.outputs[row] != kNone) copy_row(nodes_[chain_.outputs[row]], row);
   }
+  fill_border(loops);
 }
 
 }  // namespace sheave::runtime

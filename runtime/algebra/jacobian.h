@@ -14,8 +14,14 @@ class Factors;
 
 class Jacobian {
  public:
-  /// Finds the pattern. With `diagonal`, it has the whole diagonal. `chain` must outlive this.
-  Jacobian(const Chain& chain, bool diagonal);
+  /// Finds the pattern. `chain` must outlive this.
+  explicit Jacobian(const Chain& chain);
+  /// For a square Jacobian that is to be factored, given the factors of its loops. The pattern has the whole diagonal.
+  ///
+  /// A sum or a loop that joins many inputs to many outputs would fill the matrix. If so, such values are not
+  /// accumulated, and make a border instead: each has a column after the inputs', and a row that says that its equation
+  /// still holds. The Jacobian itself is then the Schur complement.
+  Jacobian(const Chain& chain, std::span<Factors* const> loops);
 
   const Chain& chain() const { return chain_; }
   const Pattern& pattern() const { return pattern_; }
@@ -30,6 +36,12 @@ class Jacobian {
     std::size_t columns = 0, values = 0;  ///< Where its own begin in columns_ and entries_.
     std::uint32_t size = 0;
   };
+  /// A row of the border, and the node that its column stands for.
+  struct Border {
+    std::uint32_t node;
+    Node equation;                        ///< The node's sum, or its loop's residual.
+    std::uint32_t loop = kNone, row = 0;  ///< In the chain's implicits, and in that loop.
+  };
   struct Sum {
     double value = 0, magnitude = 0;
   };
@@ -38,17 +50,23 @@ class Jacobian {
   std::span<const std::uint32_t> columns_of(const Node& node) const {
     return {columns_.data() + node.columns, node.size};
   }
-  void find_node_patterns();
+  /// Puts nodes with more than `widest` columns into the border. Gives up, with false, past `most_entries`.
+  bool find_node_patterns(std::size_t widest, std::size_t most_entries);
+  void add_border(const Border& border);
+  void find_pattern(bool diagonal, std::span<Factors* const> loops);
   Node unite(std::span<const std::uint32_t> sources, std::vector<std::uint32_t>& marks, std::uint32_t mark);
-  void sum_edges(std::uint32_t node, const double* slots);
+  void sum_edges(std::uint32_t node, const Node& sum, const double* slots);
   void solve_implicit(const Chain::Implicit& implicit, Factors& factors);
+  double* copy_row(const Node& node, std::size_t row);
+  void fill_border(std::span<Factors* const> loops);
 
   const Chain& chain_;
   std::vector<Node> nodes_;
+  std::vector<Border> border_;  ///< In the order of their nodes.
   std::vector<std::uint32_t> columns_;
   std::vector<double> entries_;
-  std::vector<Sum> sums_;              ///< One for each input; zero between nodes.
-  std::vector<std::uint32_t> places_;  ///< One for each input.
+  std::vector<Sum> sums_;              ///< One for each column; zero between nodes.
+  std::vector<std::uint32_t> places_;  ///< One for each column.
   std::vector<double> column_;
   Pattern pattern_;
   std::vector<double> values_;

@@ -144,28 +144,29 @@ bool Instance::complete_step() {
   return true;
 }
 
-bool Instance::accumulate(Jacobian& jacobian) {
+bool Instance::compute_partials(const Chain& chain) {
   factors_.clear();
-  for (const Chain::Implicit& implicit : jacobian.chain().implicits) {
+  for (const Chain::Implicit& implicit : chain.implicits) {
     factors_.push_back(solver_of(implicit.loop).factors_at_solution());
     if (factors_.back() == nullptr) return false;
   }
-  if (!machine_.attempt(jacobian.chain().partials)) return false;
-  jacobian.accumulate(machine_.slots().data(), factors_);
-  return true;
+  return machine_.attempt(chain.partials);
 }
 
 const Jacobian* Instance::state_jacobian() {
-  if (!state_jacobian_) state_jacobian_.emplace(description().jacobian, true);
-  return try_compute(Stage::Derivatives) && accumulate(*state_jacobian_) ? &*state_jacobian_ : nullptr;
+  if (!try_compute(Stage::Derivatives) || !compute_partials(description().jacobian)) return nullptr;
+  if (!state_jacobian_) state_jacobian_.emplace(description().jacobian, factors_);
+  state_jacobian_->accumulate(machine_.slots().data(), factors_);
+  return &*state_jacobian_;
 }
 
 const Jacobian& Instance::linearization() {
   if (!description().linearization) throw Failure(Code::Usage, "the model was compiled without its linearisation");
-  if (!linearization_) linearization_.emplace(*description().linearization, false);
+  if (!linearization_) linearization_.emplace(*description().linearization);
   stage_ = Stage::Nothing;  // After an event, the loops that the chain names may not be the ones last solved.
   compute(Stage::Outputs);
-  if (!accumulate(*linearization_)) throw Failure(machine_.failure());
+  if (!compute_partials(*description().linearization)) throw Failure(machine_.failure());
+  linearization_->accumulate(machine_.slots().data(), factors_);
   return *linearization_;
 }
 

@@ -87,7 +87,7 @@ class Instance final : private Server {
   /// The present values are final: records them for delay(), and checks assertions. Returns true if other states were
   /// chosen, so that an integrator must start again.
   bool complete_step();
-  /// Of the derivatives by the states, with the whole diagonal; null after a fault.
+  /// Of the derivatives by the states, with the whole diagonal and perhaps a border; null after a fault.
   const Jacobian* state_jacobian();
   /// Of the derivatives and outputs by the states and inputs. Needs Description::linearization.
   const Jacobian& linearization();
@@ -118,7 +118,7 @@ class Instance final : private Server {
   /// Discrete values may have changed, and with them the matrices of loops.
   void begin_epoch();
   bool advance_stage(Stage stage);
-  bool accumulate(Jacobian& jacobian);
+  bool compute_partials(const Chain& chain);
   void require_finite(std::span<const double> values, RoutineId routine);
 
   bool follow_homotopy();

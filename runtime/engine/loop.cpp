@@ -6,7 +6,7 @@
 namespace sheave::runtime {
 
 LoopSystem::LoopSystem(Machine& machine, const Loop& loop)
-    : machine_(machine), loop_(loop), jacobian_(loop.jacobian, false), factors_(jacobian_.pattern()) {
+    : machine_(machine), loop_(loop), jacobian_(loop.jacobian), factors_(jacobian_.pattern()) {
   for (const SiteId site : loop.equations) residual_slots_.push_back(machine.description().sites[site].target);
 }
 

@@ -36,16 +36,16 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
   }
 }
 
-/// Leaves the residual, negated, in `work_`.
+/// Leaves the residual, negated, in `work_`. That of the Jacobian's border is zero.
 bool Corrector::evaluate(const Problem& problem, std::span<const double> correction) {
-  const std::size_t size = work_.size();
+  const std::size_t size = correction.size();
   const double cj = problem.cj;
   const double *states = problem.states.data(), *slopes = problem.slopes.data();
   double* work = work_.data();
 #pragma omp simd
   for (std::size_t i = 0; i < size; ++i) work[i] = states[i] + correction[i];
   instance_.set_time(problem.time);
-  instance_.set_states(work_);
+  instance_.set_states({work, size});
   ++counts_.residual_evaluations;
   if (!instance_.try_compute(Instance::Stage::Derivatives)) {
     fault = instance_.machine().failure();
@@ -54,6 +54,7 @@ bool Corrector::evaluate(const Problem& problem, std::span<const double> correct
   const double* derivatives = instance_.derivatives().data();
 #pragma omp simd
   for (std::size_t i = 0; i < size; ++i) work[i] = derivatives[i] - slopes[i] - cj * correction[i];
+  std::fill(work + size, work + work_.size(), 0.0);
   return true;
 }
 
@@ -68,7 +69,8 @@ bool Corrector::refresh() {
     const Pattern& pattern = jacobian_->pattern();
     lu_ = make_lu(pattern);
     matrix_.resize(pattern.columns.size());
-    for (std::uint32_t row = 0; row < pattern.rows(); ++row) {
+    work_.resize(pattern.rows());
+    for (std::uint32_t row = 0; row < instance_.description().states; ++row) {
       const auto place = std::find(pattern.columns.begin() + pattern.starts[row], pattern.columns.end(), row);
       diagonal_.push_back(static_cast<std::uint32_t>(place - pattern.columns.begin()));
     }
@@ -101,7 +103,7 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
     const double* step = work_.data();
 #pragma omp simd
     for (std::size_t i = 0; i < correction.size(); ++i) correction[i] += gain * step[i];
-    const double size = gain * weighted_norm(work_, problem.weights);
+    const double size = gain * weighted_norm({step, correction.size()}, problem.weights);
     if (size <= kNegligible * problem.tolerance && iteration == 0) return Verdict::Converged;
     if (iteration > 0) {
       rate = size / last_size;

@@ -107,7 +107,7 @@ TEST(Jacobian, EqualsDenseForwardAccumulationAndHasTheWholeDiagonal) {
     }
     for (std::uint32_t row = 0; row < kInputs; ++row) chain.outputs.push_back(kNodes - 1 - row);
 
-    Jacobian jacobian(chain, true);
+    Jacobian jacobian(chain, {});
     jacobian.accumulate(slots.data(), {});
     const Pattern& pattern = jacobian.pattern();
     for (std::uint32_t row = 0; row < kInputs; ++row) {

@@ -50,7 +50,7 @@ InputsBySlot trace_inputs(const structure::System& system, const runtime::fmi::V
 }  // namespace
 
 Dependencies find_dependencies(const structure::System& system, const runtime::fmi::Variables& variables) {
-  const runtime::Jacobian jacobian(*system.description.linearization, false);
+  const runtime::Jacobian jacobian(*system.description.linearization);
   const runtime::Pattern& pattern = jacobian.pattern();
   InputsBySlot inputs = trace_inputs(system, variables);
   Dependencies dependencies;
