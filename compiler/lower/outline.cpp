@@ -33,7 +33,8 @@ class Outliner {
   }
 
  private:
-  const Expr* prepare(const Expr* expr) { return builder_.without_events(expand(builder_, expr, iterators_)); }
+  const Expr* prepare(const Expr* expr) { return expand(builder_, expr, iterators_); }
+  const Expr* convert_whole(const Expr* expr) { return builder_.without_events(convert(prepare(expr))); }
 
   void declare_outputs(const Statements& body) {
     // Whole arrays come before their rows and elements, which are then parts of them.
@@ -82,7 +83,9 @@ class Outliner {
 
   /// Whether it can be evaluated before the call: it cannot fail, and the statement does not change it.
   bool is_plain(const Expr* expr) const {
-    if (is_written_out(expr)) {
+    const bool safe = expr->op == Op::Add || expr->op == Op::Negate || expr->op == Op::Multiply ||
+                      expr->is_relation() || (expr->events && expr->builtin <= Builtin::Integer);
+    if (is_written_out(expr) || safe) {
       return std::all_of(expr->operands().begin(), expr->operands().end(),
                          [&](const Expr* part) { return is_plain(part); });
     }
@@ -105,7 +108,7 @@ class Outliner {
   const Expr* convert(const Expr* expr) {
     function_.impure |= expr->op == Op::Call && expr->function->impure;
     if (const auto found = places_.find(expr); found != places_.end()) return found->second;
-    if (!expr->closed && is_plain(expr)) return new_input(expr);
+    if (!expr->closed && is_plain(expr)) return new_input(expr);  // Its events stay in the model.
     if (expr->op == Op::Homotopy) return convert(expr->operand(0));
     if (expr->op == Op::Der && expr->operand(0)->op == Op::Index) return convert(der_of_element(expr->operand(0)));
     if (expr->op >= Op::Der) {
@@ -137,10 +140,9 @@ class Outliner {
       Statements stores;
       for (const Expr* target : statement.targets)
         copy.targets.push_back(target ? convert_target(target, stores) : nullptr);
-      for (const Expr* operand : statement.operands) copy.operands.push_back(convert(prepare(operand)));
+      for (const Expr* operand : statement.operands) copy.operands.push_back(convert_whole(operand));
       for (const Statement::Branch& branch : statement.branches) {
-        copy.branches.push_back(
-            {branch.condition ? convert(prepare(branch.condition)) : nullptr, convert(branch.body)});
+        copy.branches.push_back({branch.condition ? convert_whole(branch.condition) : nullptr, convert(branch.body)});
       }
       converted.push_back(std::move(copy));
       converted.insert(converted.end(), stores.begin(), stores.end());
@@ -150,7 +152,7 @@ class Outliner {
 
   /// A target that is not all in one of the function's variables is filled from a new one, by `stores`.
   const Expr* convert_target(const Expr* target, Statements& stores) {
-    target = convert(prepare(target));
+    target = convert_whole(target);
     if (root_of(target)->op == Op::Local) return target;
     const Expr* held = add_local(builder_, function_, new_function_variable(builder_, Symbol("value"), target->type));
     scatter(target, held, stores);

@@ -4,8 +4,8 @@
 
 namespace sheave::lower {
 
-/// A call statement that does what these statements of a model's algorithm do, by a new function. It generates no
-/// events. `iterators` are the values of those of the loops around them.
+/// A call statement that does what these statements of a model's algorithm do, by a new function. Only the relations
+/// that are the same in every turn still generate events. `iterators` are the values of those of the loops around them.
 ir::Statement outline(ir::Builder& builder, const ir::Statements& body, const ir::Substitution& iterators);
 
 }  // namespace sheave::lower

@@ -201,7 +201,20 @@ class StatementLowering : symbolic::Execution {
       case StatementKind::When:
         return run_when(statement);
       default:
-        return run(outline(builder_, {statement}, bound_));
+        return run_loop_as_call(statement);
+    }
+  }
+
+  void run_loop_as_call(const Statement& loop) {
+    const Statement outlined = outline(builder_, {loop}, bound_);
+    if (at_event_ || initial_ || outlined.targets.empty()) return run(outlined);
+    const Expr* call = read_arguments(outlined.operands[0]);
+    for (std::size_t i = 0; i < outlined.targets.size(); ++i) {
+      std::vector<const Expr*> parts;
+      append_scalars(builder_, symbolic::output_of(builder_, call, i), parts);
+      for (const Expr*& part : parts) part = symbolic::watched(builder_, part);
+      Exprs rest = parts;
+      assign(outlined.targets[i], assemble(builder_, outlined.targets[i]->type, rest));
     }
   }
 

@@ -59,6 +59,16 @@ double known_elements(const Type* type) {
   return elements;
 }
 
+const Expr* watched(Builder& builder, const Expr* value) {
+  const Type* type = value->type;
+  if (value->variability != Variability::Continuous) return value;
+  const Expr* half = builder.real(0.5);
+  if (type->is(TypeKind::Boolean)) return builder.relation(Op::Greater, builder.to_real(value), half, true);
+  if (!type->is(TypeKind::Integer) && !type->is(TypeKind::Enumeration)) return value;
+  return builder.convert(builder.builtin(Builtin::Integer, builder.add(builder.to_real(value), half), nullptr, true),
+                         type);
+}
+
 const Expr* root_of(const Expr* target) {
   while (target->op == Op::Index || target->op == Op::Field) target = target->operand(0);
   return target;

@@ -26,6 +26,10 @@ const ir::Expr* output_of(ir::Builder& builder, const ir::Expr* call, std::size_
 /// How many elements a value of this type has: 1 for a scalar, and 0 if a size is unknown.
 double known_elements(const ir::Type* type);
 
+/// The same simple value, with an event wherever it changes if it is an Integer, Boolean or enumeration that follows
+/// continuous ones. It stands in for the events of relations that are hidden in a call.
+const ir::Expr* watched(ir::Builder& builder, const ir::Expr* value);
+
 /// What a target selects from, through any Index and Field.
 const ir::Expr* root_of(const ir::Expr* target);
 

@@ -92,6 +92,15 @@ class Inliner::Body : public CallExecution {
     }
   }
 
+  /// Where an assertion fails, the call is made after all, and reports it.
+  std::vector<const Expr*> checked_results(const Expr* call) {
+    std::vector<const Expr*> values = results();
+    for (std::size_t i = 0; i < values.size() && !asserted_->equals(1); ++i) {
+      values[i] = builder_.if_else(asserted_, values[i], builder_.output(call, i, values[i]->type));
+    }
+    return values;
+  }
+
  private:
   const Expr* name(const Value& value) override {
     if (inliner_.weight(value.expr) > heaviest_) throw Declined{};
@@ -107,11 +116,14 @@ class Inliner::Body : public CallExecution {
 
   void run_other(const Statement& statement) override {
     if (statement.kind != StatementKind::Assert) throw Declined{};
-    require(read(statement.operands[0]), "");
+    const Expr* condition = read(statement.operands[0]);
+    if (!function_.generate_events) return require(condition, "");
+    asserted_ = builder_.logical_and(asserted_, builder_.logical_or(builder_.logical_not(guard_), condition));
   }
 
   Inliner& inliner_;
   std::size_t heaviest_;
+  const Expr* asserted_ = builder_.boolean(true);
 };
 
 const Expr* Inliner::rewrite(const Expr* expr) {
@@ -133,12 +145,24 @@ Exprs Inliner::outputs(const Expr* call) {
   if (const auto found = outputs_.find(call); found != outputs_.end()) return found->second;
   Verdict& state = verdict(function);
   const bool wanted = state == Verdict::Inline || (state == Verdict::OnLongArrays && hides_sparsity(call));
-  if (!wanted || annotation_saves_work(call)) return {};
+  if (!wanted || annotation_saves_work(call)) return stays(call);
   const Builder::At at(builder_, call->place);
   const Verdict before = std::exchange(state, Verdict::InProgress);
-  std::vector<const Expr*> values = Body(*this, call).results();
+  std::vector<const Expr*> values = Body(*this, call).checked_results(call);
   // A function that did not ask is tried no further, since trying costs as much as succeeding.
   state = values.empty() && !asks_for_inlining(function) ? Verdict::Leave : before;
+  if (values.empty() && function.generate_events) return stays(call);
+  return outputs_[call] = std::move(values);
+}
+
+/// The discrete results of a function with GenerateEvents must change at events even if it stays a call.
+Exprs Inliner::stays(const Expr* call) {
+  if (!call->function->generate_events) return {};
+  std::vector<const Expr*> values;
+  values.reserve(call->function->outputs.size());
+  for (std::size_t i = 0; i < call->function->outputs.size(); ++i) {
+    values.push_back(watched(builder_, output_of(builder_, call, i)));
+  }
   return outputs_[call] = std::move(values);
 }
 

@@ -34,6 +34,7 @@ class Inliner {
   template <class Value>
   using ByStructure = std::unordered_map<const ir::Expr*, Value, ir::ExprHash, ir::ExprSame>;
 
+  ir::Exprs stays(const ir::Expr* call);
   Verdict& verdict(const ir::Function& function);
   /// How many nodes a walk of the expression visits.
   std::size_t weight(const ir::Expr* expr);

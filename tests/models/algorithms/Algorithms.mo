@@ -58,6 +58,36 @@ package Algorithms "The algorithm sections of models"
     assert(abs(root - sqrt(1 + time)) < 1e-12, "root");
   end While;
 
+  model EventsInALoopWhoseRangeVaries
+    // expect: value area at 1 = 1.1 +- 1e-7
+    Real x[2] = {time - 0.3, time - 0.6}, area(start = 0, fixed = true);
+    Integer positive;
+  algorithm
+    positive := 0;
+    for i in 1:1 + integer(time + 0.8) loop
+      if x[i] > 0 then
+        positive := positive + 1;
+      end if;
+    end for;
+  equation
+    der(area) = positive;
+  end EventsInALoopWhoseRangeVaries;
+
+  model WhileCounts
+    // expect: value area at 1 = 1.8 +- 1e-7
+    Real rest, area(start = 0, fixed = true);
+    Integer whole;
+  algorithm
+    rest := 4*time + 0.3;
+    whole := 0;
+    while rest > 1 loop
+      rest := rest - 1;
+      whole := whole + 1;
+    end while;
+  equation
+    der(area) = whole;
+  end WhileCounts;
+
   model RingBuffer "A varying subscript assigns one element and keeps the others"
     // expect: value samples[1] at 1 = 0.75 +- 1e-9
     // expect: value samples[2] at 1 = 0.95 +- 1e-9

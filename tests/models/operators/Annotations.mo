@@ -164,6 +164,42 @@ package Annotations "What a function's annotations say about its derivative, its
     der(area) = step(time);
   end GenerateEvents;
 
+  model GenerateEventsWithAnAssertion
+    // expect: status 3
+    // expect: says too far
+    // expect: value area at 0.7 = 0.4 +- 1e-9
+    function step
+      input Real u;
+      output Real y;
+    algorithm
+      assert(u < 0.8, "too far");
+      y := if u > 0.3 then 1 else 0;
+      annotation(GenerateEvents = true);
+    end step;
+    Real area(start = 0, fixed = true);
+  equation
+    der(area) = step(time);
+  end GenerateEventsWithAnAssertion;
+
+  model GenerateEventsWithAWhileLoop
+    // expect: value reached at 1 = 0.4 +- 1e-8
+    function doublings
+      input Real u;
+      output Integer n = 0;
+    algorithm
+      while 2^n < u loop
+        n := n + 1;
+      end while;
+      annotation(GenerateEvents = true);
+    end doublings;
+    Integer n = doublings(10*time);
+    discrete Real reached(start = 0, fixed = true);
+  equation
+    when n == 3 then
+      reached = time;
+    end when;
+  end GenerateEventsWithAWhileLoop;
+
   model InliningKeepsAssertions
     // expect: status 3
     // expect: says out of the table
