@@ -6,7 +6,6 @@
 #include <bit>
 #include <cmath>
 
-#include "runtime/engine/state_sets.h"
 #include "runtime/failure.h"
 #include "runtime/results/input.h"
 
@@ -32,6 +31,7 @@ Instance::Instance(const Description& description, const SheaveRoutine* routines
     : machine_(description, routines, messages, *this),
       relations_(machine_),
       samples_(machine_),
+      chooser_(machine_),
       loops_(description.loops.size()),
       old_states_(description.states) {
   for (const Delay& delay : description.delays) delays_.emplace_back(delay);
@@ -138,7 +138,7 @@ bool Instance::complete_step() {
   }
   if (description().state_sets.empty()) return false;
   compute(Stage::Outputs);
-  if (!choose_states(machine_, false)) return false;
+  if (!chooser_.choose(false)) return false;
   stage_ = Stage::Nothing;
   begin_epoch();
   return true;

@@ -26,6 +26,7 @@
 #include "runtime/engine/machine.h"
 #include "runtime/engine/relations.h"
 #include "runtime/engine/samples.h"
+#include "runtime/engine/state_sets.h"
 
 namespace sheave::runtime {
 
@@ -132,6 +133,7 @@ class Instance final : private Server {
   Experiment experiment_;
   Relations relations_;
   Samples samples_;
+  StateChooser chooser_;
   std::vector<DelayLine> delays_;
   std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.
   std::optional<Jacobian> state_jacobian_, linearization_;

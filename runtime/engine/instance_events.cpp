@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "runtime/engine/instance.h"
-#include "runtime/engine/state_sets.h"
 #include "runtime/failure.h"
 #include "runtime/results/input.h"
 #include "runtime/text.h"
@@ -66,7 +65,7 @@ bool Instance::follow_homotopy() {
 void Instance::begin() {
   if (stage_ != Stage::Outputs) solve_initial();
   const Routines& routines = description().routines;
-  choose_states(machine_, true);
+  chooser_.choose(true);
   machine_.run(routines.initial_actions);
   machine_.run(routines.event_actions);
   samples_.start();
@@ -90,7 +89,7 @@ bool Instance::handle_event() {
     set_time(time());
   }
   bool jumped = iterate_event();
-  if (choose_states(machine_, false)) {
+  if (chooser_.choose(false)) {
     jumped = true;
     iterate_event();
   }

@@ -49,7 +49,7 @@ class LoopSolver {
   virtual bool solve(std::uint64_t epoch, bool between_events) = 0;
   /// Of the Jacobian at the solution; null after a fault.
   virtual Factors* factors_at_solution() = 0;
-  /// An event has settled: says what is doubtful about the last solution.
+  /// An event has settled: warns of what is doubtful about the last solution, or throws a Failure.
   virtual void review() {}
 
  protected:

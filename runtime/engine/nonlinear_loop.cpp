@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <random>
 
 #include "runtime/engine/newton.h"
+#include "runtime/engine/singular.h"
+#include "runtime/failure.h"
 #include "runtime/text.h"
 
 namespace sheave::runtime {
@@ -24,6 +27,7 @@ class NonlinearSolver final : public LoopSolver {
     if (newton_.iterate(x_, first) || ((!machine.tentative || system_.factors().singular()) && fall_back())) {
       // A state that starts at -1e-20 would fail `x >= 0`, or grow away from an unstable rest.
       if (machine.initializing()) newton_.round_to_zero(x_);
+      running_ = !machine.initializing();
       return solved_ = true;
     }
     newton_.forget_jacobian();
@@ -37,7 +41,51 @@ class NonlinearSolver final : public LoopSolver {
     return system_.linearize() ? &system_.factors() : nullptr;
   }
 
+  /// Newton's method is content with any of a family of solutions, so the first solution is looked at once.
+  void review() override {
+    if (!solved_ || std::exchange(reviewed_, true)) return;
+    Machine& machine = system_.machine();
+    const std::vector<double> solution = x_;
+    // The slots of a loop that only initialises may have moved on.
+    const Factors* factors = running_ ? factors_at_solution() : &system_.factors();
+    if (factors == nullptr || !factors->singular()) return;
+    const std::vector<double> saved = machine.slots();
+    std::vector<double> residuals(x_.size());
+    std::optional<Message> message;
+    bool always = false;
+    if (has_neighbour(solution) && system_.evaluate(solution, residuals) && system_.linearize() &&
+        factors->singular()) {
+      always = running_ && always_singular(system_, solution);
+      message = explain_singular(system_, solution, always ? "nothing determines " : "the equations do not determine ");
+    }
+    std::copy(saved.begin(), saved.end(), machine.slots().begin());
+    newton_.forget_jacobian();
+    if (!message) return;
+    if (always) throw Failure(std::move(*message));
+    message->notes.push_back({{}, "the run goes on with one of the solutions"});
+    machine.report(Severity::Warning, std::move(*message));
+  }
+
  private:
+  /// Whether there is another solution a little way along the null vector. At a double root there is none.
+  bool has_neighbour(const std::vector<double>& solution) {
+    constexpr double kDistance = 1e-2;
+    const std::vector<double> direction = system_.factors().null_vector();
+    const auto size_of = [&](auto part) {
+      double size = 0;
+      for (std::size_t i = 0; i < solution.size(); ++i) {
+        const double nominal = system_.machine().nominal(system_.loop().unknowns[i].nominal);
+        size = std::max(size, std::abs(part(i)) / (std::abs(solution[i]) + nominal));
+      }
+      return size;
+    };
+    const double stride = kDistance / size_of([&](std::size_t i) { return direction[i]; });
+    std::vector<double> guess = solution;
+    for (std::size_t i = 0; i < guess.size(); ++i) guess[i] += stride * direction[i];
+    if (!iterate_from(std::move(guess), false)) return false;
+    return size_of([&](std::size_t i) { return x_[i] - solution[i]; }) > kDistance / 2;
+  }
+
   std::vector<double> start_values() {
     std::vector<double> values;
     for (const Loop::Unknown& unknown : system_.loop().unknowns) {
@@ -117,7 +165,8 @@ class NonlinearSolver final : public LoopSolver {
   Newton newton_;
   std::vector<double> x_, guess_;
   std::uint64_t epoch_ = 0;
-  bool solved_ = false;
+  bool solved_ = false, reviewed_ = false;
+  bool running_ = false;  ///< It has been solved since initialisation.
 };
 
 }  // namespace

@@ -114,7 +114,9 @@ Message explain_singular(LoopSystem& system, std::span<const double> x, const st
   const std::vector<SiteId>& equations = system.loop().equations;
   Message message =
       explainer.message(Code::Singular, equations[0], lead + (names.empty() ? "its unknowns" : list_text(names)));
-  if (!components.empty()) message.notes.push_back({{}, "the components are " + list_text(components)});
+  if (!components.empty())
+    message.notes.push_back(
+        {{}, (components.size() == 1 ? "the component is " : "the components are ") + list_text(components)});
   explainer.add_operands(message, equations[0]);
   explainer.add_places(message, std::span(equations).subspan(1), "solved together with this");
   message.notes.push_back({{}, "look for a missing ground or housing, a zero coefficient, or a motion imposed twice"});

@@ -3,67 +3,61 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/algebra/elimination.h"
 #include "runtime/failure.h"
 #include "runtime/text.h"
 
 namespace sheave::runtime {
-namespace {
 
-/// How many times greater another choice's determinant must be, so that the choice does not flicker.
-constexpr double kAdvantage = 1.5;
+bool StateChooser::choose(bool first) {
+  bool changed = false;
+  for (const StateSet& set : machine_.description().state_sets) changed |= choose_in(set, first);
+  return changed;
+}
 
-bool is_selected(const Machine& machine, const StateSet& set, std::size_t candidate) {
+bool StateChooser::is_selected(const StateSet& set, std::size_t candidate) const {
   for (std::size_t i = 0; i < set.states.size(); ++i) {
-    if (machine[set.selection[i * set.candidates.size() + candidate]] != 0) return true;
+    if (machine_[set.selection[i * set.candidates.size() + candidate]] != 0) return true;
   }
   return false;
 }
 
-/// Factors the constraints by all the candidates, or by only those that are not states now.
-Elimination factor(const Machine& machine, const StateSet& set, bool all) {
+/// Factors the constraints by all the candidates, or by only those that are not states now. Returns the logarithm of
+/// the determinant.
+double StateChooser::factor(const StateSet& set, bool all) {
   const std::size_t width = set.candidates.size(), rows = width - set.states.size();
-  std::vector<std::size_t> columns;
+  columns_.clear();
   for (std::size_t j = 0; j < width; ++j) {
-    if (all || !is_selected(machine, set, j)) columns.push_back(j);
+    if (all || !is_selected(set, j)) columns_.push_back(j);
   }
-  std::vector<double> matrix;
+  matrix_.clear();
   for (std::size_t i = 0; i < rows; ++i) {
-    for (const std::size_t j : columns) matrix.push_back(machine[set.matrix[i * width + j]]);
+    for (const std::size_t j : columns_) matrix_.push_back(machine_[set.matrix[i * width + j]]);
   }
-  Elimination elimination;
-  elimination.factor(matrix, rows, columns.size(), 0);
-  return elimination;
+  elimination_.factor(matrix_, rows, columns_.size(), 0);
+  return elimination_.log_determinant();
 }
 
-bool choose(Machine& machine, const StateSet& set, bool first) {
+bool StateChooser::choose_in(const StateSet& set, bool first) {
+  // How many times greater another choice's determinant must be, so that the choice does not flicker.
+  constexpr double kAdvantage = 1.5;
   const std::size_t width = set.candidates.size(), rows = width - set.states.size();
-  machine.run(set.compute_matrix);
-  const Elimination best = factor(machine, set, true);
-  if (best.rank() < rows) {
-    throw Failure(machine.message_at(Code::Singular, set.site,
-                                     "the constraints on " + list_text(machine.explainer().names_of(set.candidates)) +
-                                         " are singular here, whichever of these are states"));
+  machine_.run(set.compute_matrix);
+  const double present = first ? -HUGE_VAL : factor(set, false), best = factor(set, true);
+  if (elimination_.rank() < rows) {
+    throw Failure(machine_.message_at(Code::Singular, set.site,
+                                      "the constraints on " + list_text(machine_.explainer().names_of(set.candidates)) +
+                                          " are singular here, whichever of these are states"));
   }
-  if (!first && best.log_determinant() < factor(machine, set, false).log_determinant() + std::log(kAdvantage))
-    return false;
-  std::vector<std::size_t> chosen(best.column_order().begin() + static_cast<std::ptrdiff_t>(rows),
-                                  best.column_order().end());
-  std::sort(chosen.begin(), chosen.end());
-  for (const Slot slot : set.selection) machine[slot] = 0;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    machine[set.selection[i * width + chosen[i]]] = 1;
-    machine[set.states[i]] = machine[set.candidates[chosen[i]]];
+  if (best < present + std::log(kAdvantage)) return false;
+  columns_.assign(elimination_.column_order().begin() + static_cast<std::ptrdiff_t>(rows),
+                  elimination_.column_order().end());
+  std::sort(columns_.begin(), columns_.end());
+  for (const Slot slot : set.selection) machine_[slot] = 0;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    machine_[set.selection[i * width + columns_[i]]] = 1;
+    machine_[set.states[i]] = machine_[set.candidates[columns_[i]]];
   }
   return true;
-}
-
-}  // namespace
-
-bool choose_states(Machine& machine, bool first) {
-  bool changed = false;
-  for (const StateSet& set : machine.description().state_sets) changed |= choose(machine, set, first);
-  return changed;
 }
 
 }  // namespace sheave::runtime

@@ -1,12 +1,30 @@
 // The choice of states while running, where no one choice serves everywhere.
 #pragma once
 
+#include <vector>
+
+#include "runtime/algebra/elimination.h"
 #include "runtime/engine/machine.h"
 
 namespace sheave::runtime {
 
-/// Needs every variable's value. Where a set's constraints are solved much better with other states, selects those and
-/// gives them their values. `first` makes the best choice whatever is selected. Returns whether a choice was made.
-bool choose_states(Machine& machine, bool first);
+class StateChooser {
+ public:
+  explicit StateChooser(Machine& machine) : machine_(machine) {}
+
+  /// Needs every variable's value. Where a set's constraints are solved much better with other states, selects those
+  /// and gives them their values. `first` makes the best choice whatever is selected. Returns whether it chose.
+  bool choose(bool first);
+
+ private:
+  bool choose_in(const StateSet& set, bool first);
+  bool is_selected(const StateSet& set, std::size_t candidate) const;
+  double factor(const StateSet& set, bool all);
+
+  Machine& machine_;
+  Elimination elimination_;
+  std::vector<std::size_t> columns_;
+  std::vector<double> matrix_;
+};
 
 }  // namespace sheave::runtime

@@ -171,6 +171,27 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: says 'a' and 'b'
   end SingularByItsParameters;
 
+  model DependentNonlinearEquations
+    Real a(start = 1), b(start = 2);
+  equation
+    (a - b)^3 + a - b = time + 2;
+    2*(a - b)^3 + 2*(a - b) = 2*time + 4;
+    // expect: status 1
+    // expect: code singular
+    // expect: says 'a' and 'b'
+  end DependentNonlinearEquations;
+
+  model AnyEqualValuesAreSteady
+    Real x(start = 1), y(start = 1.5);
+  initial equation
+    der(x) = 0;
+    der(y) = 0;
+  equation
+    der(x) = tanh(y - x);
+    der(y) = tanh(x - y);
+    // expect: says do not determine 'x' and 'y'
+  end AnyEqualValuesAreSteady;
+
   model AssertionBetweenRows
     Real x(start = 0, fixed = true);
   equation
