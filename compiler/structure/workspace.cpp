@@ -212,9 +212,7 @@ Equation& Workspace::index(EquationId id) {
   } else if (equation.kind == Equation::Kind::Discrete) {
     equation.solvable = discrete_unknowns(equation);
   } else {
-    // During initialisation x := pre(x) may determine either.
-    const bool holds = equation.right->op == Op::Variable && of(equation.right).source == Source::Previous;
-    equation.solvable = holds ? equation.reads : equation.reads.first(equation.left->op == Op::Variable ? 1 : 0);
+    equation.solvable = equation.reads.first(equation.left->op == Op::Variable ? 1 : 0);
   }
   return equation;
 }

@@ -227,8 +227,9 @@ void separate_phases(Workspace& work) {
   const auto is_phase = [&](VariableId id) { return id == work.is_initial->variable || id == work.homotopy->variable; };
   for (const EquationId id : work.running) {
     Equation& equation = work.index(id);
-    if (std::none_of(equation.reads.begin(), equation.reads.end(), is_phase)) continue;
-    // An inactive when-clause says x = pre(x), which may determine either, so this is no Assignment.
+    const bool copies = equation.kind == Equation::Kind::Assignment && equation.right->op == Op::Variable;
+    if (!copies && std::none_of(equation.reads.begin(), equation.reads.end(), is_phase)) continue;
+    // An inactive when-clause says x = pre(x), perhaps through copies, which may determine either: so no Assignment.
     equation.at_start = work.new_equation(equation.left, equation.right, equation.origin);
     rewrite(equation.at_start, starting);
     rewrite(id, running);

@@ -49,6 +49,21 @@ package Initialization "The initial system (specification 8.6)"
     // expect: value seed at 1 = 7 +- 0
   end AlgorithmThatNeverAssigns;
 
+  model ThroughAnAlgorithm "The second when-statement reads what the first one holds"
+    discrete Real wait, due;
+  initial equation
+    wait = 2;
+    due = 1 + wait;
+  algorithm
+    when time > 2 then
+      wait := 5;
+    end when;
+    when time > 0.5 then
+      due := due + wait;
+    end when;
+    // expect: value due at 1 = 5 +- 0
+  end ThroughAnAlgorithm;
+
   model RedundantButConsistent
     Real a(start = 2, fixed = true), b(start = 1, fixed = true);
   equation
