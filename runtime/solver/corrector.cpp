@@ -17,11 +17,17 @@ constexpr double kDoubt = 1.5;
 constexpr double kMostMismatch = 0.2;
 /// A correction this far below the tolerance is rounding error, from which no rate can be had.
 constexpr double kNegligible = 1e-6;
+/// A residual that could move the states by less than this in one step, in the weighted norm, is harmless.
+constexpr double kHarmless = 3;
 
 }  // namespace
 
 Corrector::Corrector(Instance& instance, SolverCounts& counts)
-    : instance_(instance), counts_(counts), work_(instance.description().states) {}
+    : instance_(instance),
+      counts_(counts),
+      work_(instance.description().states),
+      residual_(work_),
+      harmless_(kHarmless * std::sqrt(static_cast<double>(work_.size()))) {}
 
 bool Corrector::solve(const Problem& problem, std::span<double> correction) {
   const bool retry = problem.time <= std::exchange(last_time_, problem.time);
@@ -30,7 +36,8 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
   for (;;) {
     const bool fresh = stale_;
     const Verdict verdict = iterate(problem, correction);
-    if (verdict == Verdict::Converged) return true;
+    at_solution = verdict == Verdict::Confirmed;
+    if (verdict == Verdict::Converged || at_solution) return true;
     stale_ = true;
     if (fresh || verdict == Verdict::BadPrediction) return false;
   }
@@ -89,6 +96,31 @@ bool Corrector::factor(double cj) {
   return factored_cj_ != 0;
 }
 
+/// Whether a residual that matters got a far smaller correction than it would without the Jacobian.
+bool Corrector::relies_on_stiffness(const Problem& problem) const {
+  const double per_cj = 1 / problem.cj;
+  for (std::size_t i = 0; i < residual_.size(); ++i) {
+    if ((std::abs(residual_[i]) * per_cj - 2 * std::abs(work_[i])) * problem.weights[i] > harmless_) return true;
+  }
+  return false;
+}
+
+/// Compares each state's new residual with the last, of which a right Jacobian leaves the share 1 - `gain`.
+Corrector::Response Corrector::response(const Problem& problem, double gain) const {
+  constexpr double kLeastChange = 0.3, kMostSurprise = 0.1;
+  const double harmless = harmless_ * problem.cj;
+  Response found = Response::Expected;
+  for (std::size_t i = 0; i < residual_.size(); ++i) {
+    const double before = residual_[i], after = work_[i], surprise = std::abs(after - (1 - gain) * before);
+    if (surprise * problem.weights[i] <= harmless || surprise <= kMostSurprise * std::abs(before)) continue;
+    if (std::abs(after - before) < kLeastChange * std::abs(before)) return Response::None;
+    found = Response::Other;
+  }
+  return found;
+}
+
+/// A Jacobian that is stiffer than the model, as after friction has broken away, makes every correction tiny. That
+/// looks like convergence, and passes the error test too, so such a correction counts only if the residual responds.
 Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> correction) {
   std::fill(correction.begin(), correction.end(), 0.0);
   if (!evaluate(problem, correction) || (stale_ && !refresh())) return Verdict::BadPrediction;
@@ -97,26 +129,31 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
   // Halfway between what is right for stiff components and for the others.
   const double gain = 2 * factored_cj_ / (problem.cj + factored_cj_);
   double rate = std::max(rate_, mismatch()), last_size = 0;
-  for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-    if (iteration > 0 && !evaluate(problem, correction)) return Verdict::Diverged;
+  bool stalled = false;
+  for (int iteration = 0;; ++iteration) {
+    std::copy_n(work_.begin(), residual_.size(), residual_.begin());
     lu_->solve(work_.data());
     const double* step = work_.data();
 #pragma omp simd
     for (std::size_t i = 0; i < correction.size(); ++i) correction[i] += gain * step[i];
     const double size = gain * weighted_norm({step, correction.size()}, problem.weights);
-    if (size <= kNegligible * problem.tolerance && iteration == 0) return Verdict::Converged;
+    if (size <= kNegligible * problem.tolerance) return Verdict::Converged;
     if (iteration > 0) {
       rate = size / last_size;
       rate_ = std::max(rate - mismatch(), kLeastRate);
     }
     if (!std::isfinite(size) || (iteration > 0 && rate > kDivergentRate)) return Verdict::Diverged;
-    if (size * rate <= problem.tolerance * (1 - rate)) {
-      if (iteration > 0 && rate_ > kSlowRate) stale_ = true;
-      return Verdict::Converged;
+    const bool small = size * rate <= problem.tolerance * (1 - rate), last = iteration + 1 == kMostIterations;
+    if (small && iteration > 0 && rate_ > kSlowRate) stale_ = true;
+    if (small && !relies_on_stiffness(problem)) return Verdict::Converged;
+    if ((last && !small) || !evaluate(problem, correction)) return Verdict::Diverged;
+    if (small) {
+      const Response found = response(problem, gain);
+      if (found == Response::None && (std::exchange(stalled, true) || last)) return Verdict::Diverged;
+      if (found == Response::Expected || last) return Verdict::Confirmed;
     }
     last_size = size;
   }
-  return Verdict::Diverged;
 }
 
 }  // namespace sheave::runtime

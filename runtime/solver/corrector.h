@@ -29,12 +29,17 @@ class Corrector {
 
   /// The last fault of the model's at a trial.
   std::optional<Message> fault;
+  /// The last solution was confirmed by an evaluation, which the instance still holds.
+  bool at_solution = false;
 
  private:
-  enum class Verdict : std::uint8_t { Converged, Diverged, BadPrediction };
+  enum class Verdict : std::uint8_t { Converged, Confirmed, Diverged, BadPrediction };
+  enum class Response : std::uint8_t { Expected, Other, None };
 
   Verdict iterate(const Problem& problem, std::span<double> correction);
   bool evaluate(const Problem& problem, std::span<const double> correction);
+  bool relies_on_stiffness(const Problem& problem) const;
+  Response response(const Problem& problem, double gain) const;
   bool refresh();
   bool factor(double cj);
 
@@ -44,8 +49,10 @@ class Corrector {
   std::unique_ptr<Lu> lu_;
   std::vector<std::uint32_t> diagonal_;  ///< Its places among the matrix's values.
   std::vector<double> matrix_, work_;
-  double factored_cj_ = 0;  ///< 0 if there are no factors.
-  double rate_ = 1;         ///< By which an iteration is expected to shrink the error.
+  std::vector<double> residual_;  ///< That the last correction answered.
+  double harmless_;               ///< The most that one state may be off, in tolerances, if no other is.
+  double factored_cj_ = 0;        ///< 0 if there are no factors.
+  double rate_ = 1;               ///< By which an iteration is expected to shrink the error.
   double last_time_ = -kNever;
   int age_ = 0;  ///< Of the Jacobian, in steps.
   bool stale_ = true;

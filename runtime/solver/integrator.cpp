@@ -126,6 +126,7 @@ Integrator::~Integrator() = default;
 void Integrator::restart() {
   time_ = start_ = instance_.time();
   started_ = on_probation_ = false;
+  if (ida_) ida_->corrector.at_solution = false;
   instance_.compute(Instance::Stage::Derivatives);
   states_.assign(instance_.states().begin(), instance_.states().end());
   slopes_.assign(instance_.derivatives().begin(), instance_.derivatives().end());
@@ -240,6 +241,7 @@ void Integrator::check_headway() {
 }
 
 void Integrator::place(double time) {
+  if (ida_ && std::exchange(ida_->corrector.at_solution, false) && time == instance_.time()) return;
   instance_.set_time(time);
   if (!ida_) return;
   if (!started_) {
@@ -255,6 +257,7 @@ void Integrator::place(double time) {
 /// Blames the model's fault if there was one, and otherwise the state whose error is greatest.
 void Integrator::give_up(const std::string& cause) {
   if (ida_->corrector.fault) throw Failure(*ida_->corrector.fault);
+  ida_->corrector.at_solution = false;
   place(time_);
   instance_.compute(Instance::Stage::Derivatives);
   ida_->weigh(instance_.states(), work_);

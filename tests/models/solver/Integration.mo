@@ -8,6 +8,24 @@ package Integration "Stiff systems, loops, delays and initialisation, against cl
     annotation(experiment(StopTime = 10));
   end StiffCosine;
 
+  model BreaksAway "Stiff friction holds a light body until, at time 1, it would need more than its limit of 1"
+    parameter Real band = 1e-3;
+    Real heavy(start = 10, fixed = true), light(start = 10, fixed = true);
+    Real friction = max(-1, min(1, (heavy - light)/band));
+  equation
+    der(heavy) = -friction;
+    0.01*der(light) = friction - 1.01*time;
+    // From then on 0.01*der(light) = 1 - 1.01*time, and both had lost 0.5 of their speed.
+    // expect: value light at 2 = -42 +- 0.02
+    annotation(experiment(StopTime = 2));
+  end BreaksAway;
+
+  model BreaksAwayFromNarrowBand "The stiff band is far narrower than the tolerance"
+    extends BreaksAway(band = 1e-7);
+    // expect: value light at 2 = -42 +- 0.02
+    annotation(experiment(StopTime = 2));
+  end BreaksAwayFromNarrowBand;
+
   model HeatRod "Large enough for the sparse solver; a sine is an eigenvector"
     constant Real pi = 3.141592653589793;
     parameter Integer n = 99;
