@@ -88,7 +88,8 @@ Value type_semi_linear(const Context& cx, const syntax::Call& call) {
   const Value operands[] = {arguments.typed(0, TypeKind::Real), arguments.typed(1, TypeKind::Real),
                             arguments.typed(2, TypeKind::Real)};
   return elementwise(cx, "semiLinear", operands, [&](ir::Exprs scalars) {
-    const Value positive = cx.build.relation(ir::Op::GreaterEqual, scalars[0], cx.build.real(0), cx.events);
+    // It is continuous, and a flow that rests at zero would give an event for each rounding error.
+    const Value positive = cx.build.relation(ir::Op::GreaterEqual, scalars[0], cx.build.real(0));
     return cx.build.multiply(scalars[0], cx.build.if_else(positive, scalars[1], scalars[2]));
   });
 }

@@ -30,6 +30,8 @@ class Search {
  private:
   enum class Verdict : std::uint8_t { Consistent, Changed, Faulted };
   static constexpr std::size_t kMostSearched = 5000;
+  /// Giving up on a nonlinear loop takes thousands of evaluations.
+  static constexpr int kMostUnsolved = 32;
 
   Values current() const {
     Values values;
@@ -42,6 +44,7 @@ class Search {
     for (std::size_t i = 0; i < values.size(); ++i) machine_[loop_.cut[i]] = values[i];
     if (!machine_.attempt(loop_.body)) {
       if (!fault_) fault_ = machine_.failure();
+      unsolved_ += machine_.failure().code == Code::NoConvergence;
       return Verdict::Faulted;
     }
     const auto kept = [this](double value, Slot slot) { return machine_[slot] == value; };
@@ -91,7 +94,7 @@ class Search {
           if (flipped[i] != 0) values[i] = values[i] == 0 ? 1 : 0;
         }
         if (try_booleans(std::move(values))) return true;
-        if (++searched == kMostSearched) return false;
+        if (++searched == kMostSearched || unsolved_ >= kMostUnsolved) return false;
       } while (std::prev_permutation(flipped.begin(), flipped.end()));
     }
     return false;
@@ -100,6 +103,7 @@ class Search {
   Machine& machine_;
   const MixedLoop& loop_;
   Values first_;
+  int unsolved_ = 0;
   std::optional<Message> fault_;  ///< Of the first trial that had one.
 };
 
