@@ -144,7 +144,7 @@ void CrossingSearch::locate(double high_time) {
 /// Sets the reach to a little past where the first margin would be zero, if each went on as its last three values did.
 /// A margin that bends away from zero is taken as straight.
 void CrossingSearch::foresee(double time) {
-  constexpr double kGrowth = 2, kPast = 1.1, kLeastShare = 0.125, kTooClose = 1e-3, kTrust = 0.5;
+  constexpr double kGrowth = 2, kPast = 1.1, kLeastShare = 0.125, kTooClose = 1e-3, kTrust = 0.5, kRestingBands = 100;
   const double spacing = time - time_;
   if (spacing <= kTooClose * std::min(reach_, spacing_) || spacing <= 0) return;
   const double longest = std::max(reach_, kGrowth * spacing), per_spacing = 1 / spacing;
@@ -153,10 +153,15 @@ void CrossingSearch::foresee(double time) {
   for (std::size_t i = 0; i < low_.size(); ++i) {
     const double secant = (high_[i] - low_[i]) * per_spacing;
     const double curve = (secant - slopes_[i]) * per_span, bend = std::min(curve, 0.0), slope = secant + bend * spacing;
-    // A parabola is trusted only while its square term is small beside the margin.
-    if (std::abs(curve) * reach * reach > kTrust * high_[i]) reach = std::sqrt(kTrust * high_[i] / std::abs(curve));
     slopes_[i] = secant;
-    if (high_[i] + (slope + bend * reach) * reach >= 0) continue;
+    const auto clear = [&] { return high_[i] + (slope + bend * reach) * reach >= 0; };
+    // A parabola is trusted only while its square term is small beside the margin.
+    const bool trusted = std::abs(curve) * reach * reach <= kTrust * high_[i];
+    if (trusted && clear()) continue;
+    // A margin that rests near zero moves by rounding noise, which would look sharply bent at any reach.
+    if (std::max(high_[i], low_[i]) < kRestingBands * instance_.relations().band(i)) continue;
+    if (!trusted) reach = std::sqrt(kTrust * high_[i] / std::abs(curve));
+    if (clear()) continue;
     const double root = std::sqrt(slope * slope - 4 * bend * high_[i]);
     reach = slope < 0 ? 2 * high_[i] / (root - slope) : (slope + root) / (-2 * bend);
   }

@@ -156,3 +156,16 @@ def test_a_full_disk_is_reported(folder):
     (folder / "full.csv").symlink_to("/dev/full")
     run = sweep(folder, *ENDLESS, "-o", "full.csv")
     assert run.status == 2 and "No space left" in run.err
+
+
+def test_the_geometry_of_a_slipping_belt_can_be_swept(folder):
+    (folder / "Start.mo").write_text('''
+model Start
+  Sheave.Drives.BeltDrive belt(belt_type = Sheave.Drives.Types.BeltType.Flat, model_inertia_A = true,
+    model_inertia_B = true, initial_velocity_A = 10, A(phi(fixed = true)), B(phi(fixed = true)));
+end Start;''')
+    run = execute([SHEAVE, "sweep", "Start.mo", "--vary", "belt.r_pulley_A=0.1,0.4", "--vary", "belt.d_centers=1",
+                   "--stop-time", "0", "--select", "belt.slip_?", "-o", "-"], folder)
+    slips = [float(row[f"final(belt.slip_{side})"]) for row in csv.DictReader(run.out.splitlines()) for side in "AB"]
+    # The whole difference of the rim speeds is slip on the smaller pulley.
+    assert slips == pytest.approx([-1, 0, 0, 4])

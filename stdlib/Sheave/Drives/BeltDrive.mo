@@ -56,6 +56,7 @@ protected
     "Angle between a span and the line of centres";
   parameter Units.Angle wrap_A = if by_centers then Constants.pi + 2*tilt else phi_wrap_A "Wrap angle on A";
   parameter Units.Angle wrap_B = if by_centers then Constants.pi - 2*sense*tilt else phi_wrap_B "Wrap angle on B";
+  parameter Units.Ratio larger = if wrap_A > wrap_B then 1 else -1 "1 if A has the larger wrap, else -1";
 
   model Pulley = BeltPulley(
     belt_type = belt_type, sheave_ang = sheave_ang, num_belts = num_belts, model_f_c = model_f_c,
@@ -112,7 +113,9 @@ initial equation
     r_pulley_A*pulley_A.w + pulley_A.v_rel = r_pulley_B*pulley_B.w + pulley_B.v_rel;
   end if;
   if can_slip and not (starts_locked_A or starts_locked_B) then
-    0 = if wrap_A > wrap_B then pulley_A.v_rel else pulley_B.v_rel;
+    // No slip on the larger wrap. An if-expression here would make the geometry structural, and so unfit for a sweep.
+    2*pulley_A.v_rel + larger*(r_pulley_B*pulley_B.w - r_pulley_A*pulley_A.w)
+      = r_pulley_B*pulley_B.w - r_pulley_A*pulley_A.w;
   end if;
 equation
   connect(A, pulley_A.S);

@@ -159,4 +159,29 @@ package Events "State and time events, against closed forms"
     der(charge) = load;
     // expect: value charge at 1 = 3.183099 +- 2e-4
   end Bridge;
+
+  model NoisyRestingMargin "The locked freewheel's relation rests at zero, with the rounding noise of the rack's loop"
+    import Sheave.{Drives, Rotational, Translational};
+    Rotational.Torque motor(tau = 1.9*min(1, time));
+    Rotational.Inertia rotor(J = 0.00525, phi(start = 0, fixed = true), w(start = 0, fixed = true));
+    Rotational.Freewheel freewheel;
+    Rotational.Inertia flywheel(J = 1.89, phi(start = 0, fixed = true), w(start = 42.8, fixed = true));
+    Drives.RackAndPinion rack(radius = 0.0101, losses = true);
+    Translational.Mass table(m = 193);
+    Translational.Force load(f = 90.3);
+    Translational.EndStop stop(s_min = -0.3, s_max = 0.3);
+    Translational.Fixed wall;
+  equation
+    connect(motor.flange, rotor.flange_a);
+    connect(rotor.flange_b, freewheel.flange_a);
+    connect(freewheel.flange_b, flywheel.flange_a);
+    connect(flywheel.flange_b, rack.pinion);
+    connect(rack.rack, table.flange_a);
+    connect(load.flange, table.flange_b);
+    connect(wall.flange, stop.flange_a);
+    connect(stop.flange_b, table.flange_b);
+    // options: --tolerance 1e-8 --interval 0.1
+    // expect: value freewheel.w_rel at 3 = 0 +- 1e-6
+    annotation(experiment(StopTime = 3));
+  end NoisyRestingMargin;
 end Events;
