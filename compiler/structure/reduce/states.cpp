@@ -13,7 +13,7 @@ namespace {
 using ir::StateSelect;
 
 /// How much a variable is wanted as a state (specification 4.9.7.1).
-enum class Wish : std::uint8_t { Never, Algebraic, Derivative, Avoid, Default, Prefer, Always };
+enum class Wish : std::uint8_t { Never, Algebraic, Derivative, Avoid, MayJump, Default, Prefer, Always };
 
 Wish wish_of(const Facts& facts) {
   if (facts.select == StateSelect::Never) return Wish::Never;
@@ -55,6 +55,7 @@ class Level {
       }
       matrix_.add_row(std::move(entries));
     }
+    find_jumps();
   }
 
   std::vector<VariableId> choose_dummies() {
@@ -88,7 +89,35 @@ class Level {
   }
 
   const Facts& state(Index column) const { return work_.facts[work_.facts[candidates_[column]].integral]; }
-  Wish wish(Index column) const { return wish_of(state(column)); }
+
+  /// Were a preferred relative speed the state while an imposed speed jumps, the jump would go to a body instead.
+  Wish wish(Index column) const {
+    const Wish written = wish_of(state(column));
+    return written == Wish::Prefer && state(column).differentiated && near_jump_[column] ? Wish::MayJump : written;
+  }
+
+  /// Marks the columns that are connected with a constraint that switches.
+  void find_jumps() {
+    const auto is_discrete = [&](VariableId id) {
+      return work_.facts[id].source == Source::Event || work_.facts[id].source == Source::Previous;
+    };
+    std::vector<Index> open;
+    for (Index row = 0; row < matrix_.rows(); ++row) {
+      if (std::ranges::any_of(work_.equations[work_.equations[equations_[row]].integral].reads, is_discrete))
+        open.push_back(row);
+    }
+    near_jump_.resize(candidates_.size());
+    while (!open.empty()) {
+      const Index row = open.back();
+      open.pop_back();
+      for (const Elimination::Entry& entry : matrix_.row(row)) {
+        if (near_jump_[entry.column]) continue;
+        near_jump_[entry.column] = true;
+        const Row users = matrix_.rows_with(entry.column);
+        open.insert(open.end(), users.begin(), users.end());
+      }
+    }
+  }
 
   std::vector<Index> least_wanted_first() {
     std::vector<Index> order(candidates_.size());
@@ -157,7 +186,7 @@ class Level {
   const std::vector<EquationId>& equations_;
   std::vector<VariableId> candidates_;
   Elimination matrix_;
-  std::vector<bool> dummy_;
+  std::vector<bool> dummy_, near_jump_;
   std::unordered_set<VariableId> conditioned_;  ///< What an initial condition gives directly.
 };
 

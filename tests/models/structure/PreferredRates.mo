@@ -21,4 +21,14 @@ package PreferredRates "A relative speed with StateSelect.prefer is a state, tho
   equation
     der(v) = 0;
   end NotWhereItJumps;
+
+  model NorIfDifferentiated "A step in the imposed speed leaves the free body at rest"
+    // expect: value v at 1 = 0 +- 1e-9
+    // expect: value v_rel at 1 = -1 +- 1e-9
+    Real imposed = if time < 0.5 then 0 else 1;
+    Real v(start = 0, fixed = true);
+    Real v_rel(stateSelect = StateSelect.prefer) = v - imposed, a_rel = der(v_rel);
+  equation
+    der(v) = 0;
+  end NorIfDifferentiated;
 end PreferredRates;
