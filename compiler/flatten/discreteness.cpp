@@ -73,9 +73,9 @@ void check_discreteness(typing::Typer& typer) {
   for (const typing::DiscreteUse& use : typer.discrete_uses) {
     const Value part = continuous_part(use.value, in_when);
     if (!part) continue;
-    const Error error(Code::Variability, use.place, "{} may change only at events, but it follows '{}' between them",
-                      use.subject, ir::to_string(part, model));
-    use.tolerated ? typer.diagnostics.warning(error) : typer.diagnostics.error(error);
+    typer.diagnostics.error(Error(Code::Variability, use.place,
+                                  "{} may change only at events, but it follows '{}' between them", use.subject,
+                                  ir::to_string(part, model)));
   }
   for (const ir::Variable& variable : model.variables) {
     const bool is_declared_discrete =

@@ -85,14 +85,13 @@ void equate_checked(const Context& cx, Value left, Value right, Block& block) {
   if (!cx.typer.types.common_element(left->type, right->type)) throw mismatch(cx, Code::Type, left, right);
   const std::size_t first = block.equations.size();
   equate(cx, left, right, block);
-  // Specification 3.8.4 asks the same of a record's fields, but libraries compute states of matter with Integers in
-  // them.
-  if (left->type->kind == TypeKind::Record) return;
-  for (const ir::Equation& equation : std::span(block.equations).subspan(first)) {
+  for (ir::Equation& equation : std::span(block.equations).subspan(first)) {
     if (equation.left->type->kind == TypeKind::Real) continue;
-    for (const Value side : {equation.left, equation.right}) {
-      typing::require_discrete(
-          cx, side, [&] { return fmt::format("each side of an equation between {} values", typing::type_name(side)); });
+    for (Value* side : {&equation.left, &equation.right}) {
+      if (left->type->kind == TypeKind::Record) *side = typing::with_events(cx, *side);
+      typing::require_discrete(cx, *side, [&] {
+        return fmt::format("each side of an equation between {} values", typing::type_name(*side));
+      });
     }
   }
 }
@@ -111,8 +110,7 @@ void flatten_equality(const Context& cx, const syntax::Equality& equality, Block
       throw Error(Code::Misplaced, target->place, "the list on the left may hold only variables, not '{}'",
                   syntax::to_string(*target));
     }
-    typing::tolerate_continuous(cx,
-                                [&] { equate_checked(cx, typing::type_expression(cx, *target), outputs[i], block); });
+    equate_checked(cx, typing::type_expression(cx, *target), typing::with_events(cx, outputs[i]), block);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "compiler/flatten/walk.h"
 #include "compiler/ir/expand.h"
 #include "compiler/typing/arrays.h"
+#include "compiler/typing/conversion.h"
 #include "compiler/typing/expressions.h"
 #include "compiler/typing/function_annotations.h"
 
@@ -209,9 +210,9 @@ class Declarer {
     const ir::Builder::At at(typer_.build, origin.place);
     for (std::int64_t i = 0; i < count; ++i) {
       const Value variable = components_.variable(leaf, i);
-      const Value value = scalar_at(binding, i);
-      // As in an equation between records, the fields of a record's value are not checked.
-      if (variable->variability == ir::Variability::Discrete && written.whole == &leaf) {
+      Value value = scalar_at(binding, i);
+      if (written.whole != &leaf) value = typing::with_events(typer_.context({}), value);
+      if (variable->variability == ir::Variability::Discrete) {
         typing::require_discrete(typer_.context({}), value,
                                  [&] { return fmt::format("the value of '{}'", leaf.path()); });
       }

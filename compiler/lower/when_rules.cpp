@@ -22,11 +22,6 @@ class WhenRules {
       diagnostics_.attempt([&] { statements_of(algorithm); });
     }
     diagnostics_.stop_if_failed();
-    for (const Variable& variable : model_.variables) {
-      if (variable.variability == Variability::Discrete && variable.type()->kind == TypeKind::Real) {
-        diagnostics_.attempt([&] { check_is_assigned(variable); });
-      }
-    }
     for (const auto& [variable, place] : reinitialised_)
       diagnostics_.attempt([&, v = variable, p = place] { check_reinit(v, p); });
     diagnostics_.stop_if_failed();
@@ -138,13 +133,6 @@ class WhenRules {
                   name(variable))
           .note(earlier->second, "here is the other");
     }
-  }
-
-  void check_is_assigned(const Variable& variable) const {
-    if (assigned_.contains(variable.node->variable) || variable.causality == Causality::Input) return;
-    throw Error(Code::When, variable.place,
-                "'{}' is declared 'discrete', but no when-clause assigns it; assign it in one, or remove 'discrete'",
-                to_string(variable.path));
   }
 
   void check_reinit(VariableId variable, Place place) const {

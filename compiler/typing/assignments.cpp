@@ -85,6 +85,7 @@ Value checked_value(const Context& cx, const syntax::Expr& written, Value target
   const auto subject = [&] { return fmt::format("the value assigned to '{}'", syntax::to_string(written)); };
   value = convert_checked(cx, value, target->type, subject);
   if (cx.function) return value;
+  if (target->type->kind == ir::TypeKind::Record) value = with_events(cx, value);
   if (target->type->kind != ir::TypeKind::Real && target->type->kind != ir::TypeKind::Record)
     require_discrete(cx, value, subject);
   return has_known_sizes(target->type) ? written_out(cx, value, target->type->dims) : value;
@@ -189,7 +190,19 @@ void type_multiple_assignment(const Context& cx, syntax::Exprs written, const sy
   for (std::size_t i = 0; i < written.size(); ++i) {
     if (!written[i]) continue;
     const Value target = statement.targets[i] = type_target(cx, *written[i]);
-    tolerate_continuous(cx, [&] { checked_value(cx, *written[i], target, outputs[i]); });
+    const Value watched = with_events(cx, outputs[i]);
+    const Value value = checked_value(cx, *written[i], target, watched);
+    if (watched != outputs[i]) {
+      // It is assigned first, from a call of its own, which must not change the arguments of the others.
+      if (reads_any_of(outputs[0], target)) {
+        throw Error(Code::Variability, written[i]->place,
+                    "'{}' may change only at events, but it follows continuous arguments; pass 'pre' of it to the call",
+                    syntax::to_string(*written[i]));
+      }
+      assign(cx, target, value, statements);
+      statement.targets[i] = nullptr;
+      continue;
+    }
     if (assigned_part(cx, target) != target || (!cx.function && target->op == Op::Generate)) {
       throw Error(Code::Unsupported, written[i]->place,
                   "a slice of varying length, or a record with parameters or constants, in a list of assigned "

@@ -22,6 +22,13 @@ Value convert_record(const Context& cx, Value record, const ir::Type* type) {
   });
 }
 
+bool has_discrete_part(const ir::Type* type) {
+  const std::vector<ir::Field>& fields = type->element->fields;
+  return type->kind == TypeKind::Integer || type->kind == TypeKind::Boolean || type->kind == TypeKind::Enumeration ||
+         std::any_of(fields.begin(), fields.end(),
+                     [](const ir::Field& field) { return has_discrete_part(field.type); });
+}
+
 bool is_written_out(Value value, ir::Dims dims) {
   if (dims.empty()) return true;
   if (value->op != ir::Op::Array || value->count != dims[0]) return false;
@@ -66,6 +73,21 @@ Value written_out(const Context& cx, Value value, ir::Dims dims) {
     }
     return cx.build.index(value, indices);
   });
+}
+
+Value with_events(const Context& cx, Value value) {
+  const ir::Type* type = value->type;
+  if (value->variability != ir::Variability::Continuous || cx.only_at_events() || !has_discrete_part(type))
+    return value;
+  if (type->is_array()) return map(cx, value, [&](Value element) { return with_events(cx, element); });
+  if (type->kind == TypeKind::Record) {
+    Values fields(type->fields.size());
+    for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = with_events(cx, cx.build.field(value, i));
+    return cx.build.record(type, fields);
+  }
+  const Value between_steps =
+      cx.build.add(cx.build.convert(value, cx.build.type(TypeKind::Integer)), cx.build.real(0.5));
+  return cx.build.convert(cx.build.builtin(ir::Builtin::Integer, between_steps, nullptr, true), type);
 }
 
 Value select_value(const Context& cx, Value condition, Value a, Value b) {

@@ -246,13 +246,6 @@ void require_parameter(const Context& cx, Value value, std::string_view subject)
               subject, most_variable_part(cx, value));
 }
 
-void tolerate_continuous(const Context& cx, FunctionRef<void()> work) {
-  std::vector<DiscreteUse>& uses = cx.typer.discrete_uses;
-  const std::size_t first = uses.size();
-  work();
-  for (DiscreteUse& use : std::span(uses).subspan(first)) use.tolerated = true;
-}
-
 void require_discrete(const Context& cx, Value value, FunctionRef<std::string()> subject) {
   if (value->variability == ir::Variability::Continuous && !cx.only_at_events()) {
     cx.typer.discrete_uses.push_back({value, cx.place(), subject()});

@@ -19,8 +19,5 @@ std::string most_variable_part(const Context& cx, Value value);
 void require_parameter(const Context& cx, Value value, std::string_view subject);
 /// Notes that the value must be a discrete-time expression (specification 3.8.4).
 void require_discrete(const Context& cx, Value value, FunctionRef<std::string()> subject);
-/// Does the work for a list of a function's outputs. Libraries give it Integers that follow continuous arguments, such
-/// as the row of a table, so here that is only a warning.
-void tolerate_continuous(const Context& cx, FunctionRef<void()> work);
 
 }  // namespace sheave::typing

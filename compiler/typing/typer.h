@@ -26,8 +26,7 @@ class ConnectionQueries {
 struct DiscreteUse {
   Value value = nullptr;  ///< It must be a discrete-time expression.
   Place place;
-  std::string subject;     ///< Such as "the argument of 'pre'".
-  bool tolerated = false;  ///< Only a warning.
+  std::string subject;  ///< Such as "the argument of 'pre'".
 };
 
 /// What all typing in one compilation shares.

@@ -130,6 +130,26 @@ package Equations "For-, if- and when-equations (specification 8)"
     end when;
   end WhenReachesIntoASubmodel;
 
+  model DiscreteInput "The when-clause is where its value comes from"
+    block Doubler
+      discrete input Real u;
+      output Real y = 2*u;
+    end Doubler;
+    discrete Real level(start = 0, fixed = true);
+    Doubler doubler(u = level);
+    // expect: value doubler.y at 1 = 6 +- 0
+  equation
+    when time > 0.5 then
+      level = 3;
+    end when;
+  end DiscreteInput;
+
+  model DiscreteWithoutWhen
+    discrete Real level = 1;  // expect: here
+    // expect: status 1
+    // expect: says must be assigned in a when-clause
+  end DiscreteWithoutWhen;
+
   model EmptyArrays
     Integer n[0];
     Boolean changed[0] = change(n);

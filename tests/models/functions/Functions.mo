@@ -137,6 +137,35 @@ package Functions "Calls and function bodies (specification 12)"
     // expect: value found at 1 = -1 +- 0
   end EarlyExits;
 
+  model IntegersBesideReals "They follow a continuous argument, and so need events"
+    record Position
+      Real x;
+      Integer row;
+    end Position;
+    function locate
+      input Real x;
+      output Position position = Position(x, if x > 0.5 then 2 else 1);
+      output Boolean beyond = x > 0.7;
+      annotation(Inline = false);
+    end locate;
+    Position bound = locate(time);
+    Position equated;
+    Position assigned;
+    Boolean beyond;
+    Boolean late;
+    // expect: value bound.row at 0.45 = 1 +- 0
+    // expect: value bound.row at 0.55 = 2 +- 0
+    // expect: value equated.row at 0.55 = 2 +- 0
+    // expect: value assigned.row at 0.55 = 2 +- 0
+    // expect: value beyond at 0.65 = 0 +- 0
+    // expect: value beyond at 0.75 = 1 +- 0
+    // expect: value late at 0.75 = 1 +- 0
+  equation
+    (equated, beyond) = locate(time);
+  algorithm
+    (assigned, late) := locate(time);
+  end IntegersBesideReals;
+
   model EndlessRecursion
     function deeper
       input Integer n;
