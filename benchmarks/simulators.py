@@ -5,7 +5,9 @@ import csv
 import json
 import os
 import re
+import select
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -17,6 +19,7 @@ SHEAVE = Path(os.environ.get("SHEAVE", ROOT / "build/bin/sheave")).resolve()
 OMC = shutil.which(os.environ.get("OMC", "omc"))
 LIBRARIES = [Path(entry).resolve() for entry in os.environ.get("MODELICAPATH", "").split(":") if entry]
 BENCHMARKS = ROOT / "benchmarks/Benchmarks.mo"
+PATIENCE = 900  # seconds, for one process
 
 
 class Failed(Exception):
@@ -52,17 +55,20 @@ class Cost:
     span: float = 0  # its greatest less its least
 
 
-def execute(command: list[str], folder: Path) -> Cost:
+def execute(command: list[str], folder: Path, limit: float = PATIENCE) -> Cost:
     """Runs a program in a folder. That is also the home of OpenModelica, which then finds no installed libraries."""
     log = folder / "log"
     with log.open("wb") as sink:
         start = time.perf_counter()
         child = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink,
                                  env=None if command[0] == str(SHEAVE) else {**os.environ, "HOME": str(folder)})
+        with os.fdopen(os.pidfd_open(child.pid)) as ending:
+            if not select.select([ending], [], [], limit)[0]:
+                os.kill(child.pid, signal.SIGKILL)
         _, child.returncode, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
     if child.returncode != 0:
-        raise Failed(f"{Path(command[0]).name} failed: {log.read_text(errors='replace')[-500:]}")
+        raise Failed(f"{Path(command[0]).name} failed after {seconds:.0f} s: {log.read_text(errors='replace')[-500:]}")
     return Cost(seconds, usage.ru_maxrss / 1024)
 
 
@@ -112,6 +118,19 @@ def omc_script(case: Case) -> str:
     return "\n".join(lines) + "\n"
 
 
+def faster_solver(case: Case, folder: Path, limit: float) -> Cost | None:
+    """Either solver may take far longer than the other, or never end."""
+    best = None
+    for solver in ["ida", "dassl"]:
+        try:
+            run = execute(["./simulator", f"-s={solver}", "-r=result.csv"], folder, limit)
+        except Failed:
+            continue
+        if run.seconds < limit:
+            best, limit = with_result(run, case, folder), run.seconds
+    return best
+
+
 def openmodelica(case: Case) -> Cost:
     """Compiles once, and counts the faster of the default solver and IDA."""
     assert OMC
@@ -124,16 +143,8 @@ def openmodelica(case: Case) -> Cost:
         building = execute([OMC, "build.mos"], folder)
         if not (folder / "simulator").exists():
             raise Failed(f"omc failed: {(folder / 'log').read_text(errors='replace')[-500:]}")
-        best: Cost | None = None
-        for solver in ["ida", "dassl"]:
-            limit = ["timeout", f"{best.seconds + 1:.0f}"] if best else []
-            try:
-                run = execute([*limit, "./simulator", f"-s={solver}", "-r=result.csv"], folder)
-            except Failed:
-                continue
-            if not best or run.seconds < best.seconds:
-                best = with_result(run, case, folder)
+        best = faster_solver(case, folder, 2 * building.seconds) or faster_solver(case, folder, PATIENCE)
     if not best:
-        raise Failed("OpenModelica's simulator failed with both solvers")
+        raise Failed(f"OpenModelica's simulator of {case.model} gave no result with either solver")
     return replace(best, seconds=building.seconds + best.seconds, solving=best.seconds,
                    mebibytes=max(building.mebibytes, best.mebibytes))

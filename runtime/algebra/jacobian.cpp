@@ -39,26 +39,25 @@ void Jacobian::find_pattern(bool diagonal, std::span<Factors* const> loops) {
   const auto append = [&](const Node& node) {
     columns.insert(columns.end(), columns_of(node).begin(), columns_of(node).end());
   };
-  const auto end_row = [&] {
+  for (const std::uint32_t output : chain_.outputs) {
+    if (output != kNone) append(nodes_[output]);
     const std::uint32_t row = pattern_.rows();
     if (diagonal && std::find(columns.begin() + pattern_.starts.back(), columns.end(), row) == columns.end()) {
       columns.push_back(row);
     }
     pattern_.starts.push_back(static_cast<std::uint32_t>(columns.size()));
-  };
-  for (const std::uint32_t output : chain_.outputs) {
-    if (output != kNone) append(nodes_[output]);
-    end_row();
   }
   for (const Border& border : border_) {
     append(border.equation);
-    if (border.loop != kNone) {
+    if (border.loop == kNone) {
+      columns.push_back(pattern_.rows());
+    } else {
       const Pattern& own = loops[border.loop]->pattern();
       for (std::uint32_t k = own.starts[border.row]; k < own.starts[border.row + 1]; ++k) {
         columns.push_back(pattern_.rows() - border.row + own.columns[k]);
       }
     }
-    end_row();
+    pattern_.starts.push_back(static_cast<std::uint32_t>(columns.size()));
   }
   values_.resize(columns.size());
 }
@@ -176,17 +175,18 @@ double* Jacobian::copy_row(const Node& node, std::size_t row) {
 void Jacobian::fill_border(std::span<Factors* const> loops) {
   std::size_t row = chain_.outputs.size();
   for (const Border& border : border_) {
-    const std::uint32_t first = pattern_.starts[row], last = pattern_.starts[row + 1];
     double* rest = copy_row(border.equation, row);
     if (border.loop == kNone) {
       *rest = -1;
     } else if (const Factors& factors = *loops[border.loop]; factors.singular()) {
-      // Its unknowns are taken to stay as they are, which leaves the whole matrix regular.
-      for (std::uint32_t k = first; k < last; ++k) values_[k] = pattern_.columns[k] == row ? 1 : 0;
+      // Its unknowns are taken to stay as they are. Unrelated numbers in its own matrix make that regular.
+      std::fill_n(values_.data() + pattern_.starts[row], border.equation.size, 0.0);
+      for (std::size_t k = pattern_.starts[row] + border.equation.size; k < pattern_.starts[row + 1]; ++k) {
+        values_[k] = 2 + std::sin(static_cast<double>(k * k));
+      }
     } else {
       const std::uint32_t* starts = &factors.pattern().starts[border.row];
-      rest = std::copy(factors.values().begin() + starts[0], factors.values().begin() + starts[1], rest);
-      std::fill(rest, values_.data() + last, 0.0);
+      std::copy(factors.values().begin() + starts[0], factors.values().begin() + starts[1], rest);
     }
     ++row;
   }

@@ -16,7 +16,7 @@ class Jacobian {
  public:
   /// Finds the pattern. `chain` must outlive this.
   explicit Jacobian(const Chain& chain);
-  /// For a square Jacobian that is to be factored, given the factors of its loops. The pattern has the whole diagonal.
+  /// For a square Jacobian that is to be factored, given the factors of its loops. Each output's row has its diagonal.
   ///
   /// A sum or a loop that joins many inputs to many outputs would fill the matrix. If so, such values are not
   /// accumulated, and make a border instead: each has a column after the inputs', and a row that says that its equation

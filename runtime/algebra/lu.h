@@ -26,10 +26,16 @@ class Lu {
   virtual void solve(double* b) = 0;
 };
 
+/// What a sparse matrix's pivots are chosen for.
+enum class Pivoting : std::uint8_t {
+  Accuracy,
+  Sparsity,  ///< Smaller pivots are accepted where that saves fill, which suits the matrix of an iteration.
+};
+
 /// Dense for a small or full matrix, and sparse for the rest.
-std::unique_ptr<Lu> make_lu(const Pattern& pattern);
+std::unique_ptr<Lu> make_lu(const Pattern& pattern, Pivoting pivoting = Pivoting::Accuracy);
 std::unique_ptr<Lu> make_dense_lu(const Pattern& pattern);
 /// Defined in runtime/link; null in a program that is linked without KLU.
-std::unique_ptr<Lu> make_sparse_lu(const Pattern& pattern);
+std::unique_ptr<Lu> make_sparse_lu(const Pattern& pattern, Pivoting pivoting = Pivoting::Accuracy);
 
 }  // namespace sheave::runtime

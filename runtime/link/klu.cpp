@@ -12,16 +12,15 @@ namespace {
 /// KLU takes a matrix by columns, so it factors the transpose.
 class SparseLu final : public Lu {
  public:
-  explicit SparseLu(const Pattern& pattern)
+  SparseLu(const Pattern& pattern, Pivoting pivoting)
       : size_(static_cast<int>(pattern.rows())),
         starts_(pattern.starts.begin(), pattern.starts.end()),
         columns_(pattern.columns.begin(), pattern.columns.end()),
         scaled_(pattern.columns.size()),
         scales_(pattern.rows()) {
-    constexpr double kPivotThreshold = 0.1;
     klu_defaults(&common_);
     common_.scale = -1;
-    common_.tol = kPivotThreshold;
+    common_.tol = pivoting == Pivoting::Accuracy ? 0.1 : 0.001;  // The least pivot, as a share of the best.
     put_diagonal_first();
     symbolic_ = klu_analyze(size_, starts_.data(), columns_.data(), &common_);
     if (symbolic_ == nullptr) throw std::bad_alloc();
@@ -111,6 +110,8 @@ class SparseLu final : public Lu {
 
 }  // namespace
 
-std::unique_ptr<Lu> make_sparse_lu(const Pattern& pattern) { return std::make_unique<SparseLu>(pattern); }
+std::unique_ptr<Lu> make_sparse_lu(const Pattern& pattern, Pivoting pivoting) {
+  return std::make_unique<SparseLu>(pattern, pivoting);
+}
 
 }  // namespace sheave::runtime

@@ -2,6 +2,6 @@
 
 namespace sheave::runtime {
 
-std::unique_ptr<Lu> make_sparse_lu(const Pattern& /*pattern*/) { return nullptr; }
+std::unique_ptr<Lu> make_sparse_lu(const Pattern& /*pattern*/, Pivoting /*pivoting*/) { return nullptr; }
 
 }  // namespace sheave::runtime

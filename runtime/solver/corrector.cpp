@@ -74,7 +74,7 @@ bool Corrector::refresh() {
   }
   if (!lu_) {
     const Pattern& pattern = jacobian_->pattern();
-    lu_ = make_lu(pattern);
+    lu_ = make_lu(pattern, Pivoting::Sparsity);
     matrix_.resize(pattern.columns.size());
     work_.resize(pattern.rows());
     for (std::uint32_t row = 0; row < instance_.description().states; ++row) {

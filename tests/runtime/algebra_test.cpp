@@ -47,8 +47,8 @@ TEST(Lu, DenseAndSparseSolveWhenTheLargestEntriesMove) {
   std::uniform_real_distribution<double> uniform(-1, 1);
   for (const std::uint32_t size : {5, 17, 60}) {
     Matrix matrix{.pattern = cyclic_pattern(size)};
-    for (const auto make : {make_dense_lu, make_sparse_lu}) {
-      const std::unique_ptr<Lu> lu = make(matrix.pattern);
+    for (const bool sparse : {false, true}) {
+      const std::unique_ptr<Lu> lu = sparse ? make_sparse_lu(matrix.pattern) : make_dense_lu(matrix.pattern);
       for (std::uint32_t round = 0; round < 6; ++round) {
         matrix.values.clear();
         for (std::uint32_t k = 0; k < 3 * size; ++k)
@@ -121,6 +121,30 @@ TEST(Jacobian, EqualsDenseForwardAccumulationAndHasTheWholeDiagonal) {
       EXPECT_EQ(diagonals, 1);
     }
   }
+}
+
+TEST(Jacobian, BorderKeepsASumOverAllInputsSparse) {
+  // Each output is its own input plus half the sum of all.
+  constexpr std::uint32_t kInputs = 400;
+  Chain chain{.inputs = kInputs};
+  for (std::uint32_t i = 0; i < kInputs; ++i) chain.edges.push_back({i, kNone, 1});
+  chain.edge_starts.push_back(kInputs);
+  for (std::uint32_t i = 0; i < kInputs; ++i) {
+    chain.edges.insert(chain.edges.end(), {{i, kNone, 1}, {kInputs, kNone, 0.5}});
+    chain.edge_starts.push_back(static_cast<std::uint32_t>(chain.edges.size()));
+    chain.outputs.push_back(kInputs + 1 + i);
+  }
+  Jacobian jacobian(chain, {});
+  jacobian.accumulate(nullptr, {});
+  ASSERT_EQ(jacobian.pattern().rows(), kInputs + 1);
+  EXPECT_EQ(jacobian.values().size(), 3 * kInputs + 1);
+
+  const std::unique_ptr<Lu> lu = make_lu(jacobian.pattern());
+  ASSERT_GT(lu->factor(jacobian.values()), 0);
+  std::vector<double> x(kInputs, 1 + 0.5 * kInputs);
+  x.push_back(0);
+  lu->solve(x.data());
+  for (std::uint32_t i = 0; i < kInputs; ++i) EXPECT_NEAR(x[i], 1, 1e-10);
 }
 
 }  // namespace
