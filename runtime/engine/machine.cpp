@@ -53,6 +53,8 @@ bool Machine::fail(Message message) {
 }
 
 void Machine::report(Severity severity, Message message) {
+  // Initialisation has its own copy of some equations.
+  if (severity == Severity::Warning && !warnings_.emplace(message.location.line, message.text).second) return;
   message.severity = severity;
   messages_.report(message);
 }

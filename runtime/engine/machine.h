@@ -63,7 +63,7 @@ class Machine final : public SheaveContext, public UtilityHost {
   const Message& failure() const { return failure_; }
   /// Sets `failure`, and returns false.
   bool fail(Message message);
-  /// Reports a note or a warning.
+  /// Reports a note, or a warning that has not been given yet.
   void report(Severity severity, Message message);
 
   /// The values are a solver's guess that may be thrown away: warnings are not given, and loops try less hard.
@@ -97,6 +97,7 @@ class Machine final : public SheaveContext, public UtilityHost {
   Explainer explainer_;
   std::unordered_set<std::string> strings_;
   std::set<std::pair<SiteId, SiteId>> warned_;
+  std::set<std::pair<std::uint32_t, std::string>> warnings_;  ///< The line and text of each.
   std::jmp_buf* exit_ = nullptr;
   Message failure_;
 };
