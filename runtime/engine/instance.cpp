@@ -70,6 +70,9 @@ void Instance::set_states(std::span<const double> states) {
 bool Instance::serve(SheaveService service, std::uint32_t index) {
   switch (service) {
     case SheaveSolve:
+      if (!between_events_ && interrupt_ != nullptr && interrupt_->load(std::memory_order_relaxed)) {
+        return machine_.fail({.code = Code::Interrupted, .text = "interrupted"});
+      }
       return solver_of(index).solve(epoch_, between_events_);
     case SheaveSettle:
       return settle_loop(description().mixed_loops[index]);

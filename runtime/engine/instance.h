@@ -13,6 +13,7 @@
 // Calls throw a Failure unless they say otherwise. Instances share nothing that changes, so each may have a thread.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -69,6 +70,9 @@ class Instance final : private Server {
   void set_states(std::span<const double> states);
   /// From now on `inputs`, which must outlive this, set the model's inputs at each time.
   void drive(InputSignals& inputs) { inputs_ = &inputs; }
+
+  /// Once `flag`, which may be null, is true, initialisation and events fail at their next loop.
+  void heed(const std::atomic<bool>* flag) { interrupt_ = flag; }
 
   // Initialisation
   /// Computes the parameters and constructs the external objects. Once.
@@ -138,6 +142,7 @@ class Instance final : private Server {
   std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.
   std::optional<Jacobian> state_jacobian_, linearization_;
   InputSignals* inputs_ = nullptr;
+  const std::atomic<bool>* interrupt_ = nullptr;
 
   Stage stage_ = Stage::Nothing;
   bool between_events_ = false;

@@ -116,13 +116,12 @@ void Relations::begin_event() {
 
 /// Whether a result that is literally wrong stays, since the cause may be rounding error: the relation has just
 /// switched close to its threshold, or it was on it before the event and has hardly left it. Operands that are equal
-/// have no such error, unless a loop has computed them; but they too hold a relation that has been switching to and
-/// fro.
+/// have no such error, unless a loop has computed them; a zero counts as computed once the relation has chattered.
 bool Relations::holds(std::size_t i) const {
   constexpr double kClose = 1e6, kNoise = 1e-3;
   const double gap = -depth(*searched_[i]), width = band(i);
-  const bool hovers = memory[i].widening > 1;
-  if (gap == 0 && !hovers && (!in_loop || machine_[searched_[i]->left] == 0)) return false;
+  const bool computed = in_loop && (machine_[searched_[i]->left] != 0 || memory[i].widening > 1);
+  if (gap == 0 && !computed) return false;
   if (slack > 0) return gap < slack * width;
   if (memory[i].flip_gap <= kClose * width) return gap < width;
   return memory[i].was_on_threshold && gap > 0 && gap < kNoise * width;

@@ -136,6 +136,13 @@ class Run final : private Observer {
  private:
   const Description& description() const { return instance_.description(); }
 
+  bool interrupted() const { return host_.interrupt != nullptr && host_.interrupt->load(std::memory_order_relaxed); }
+
+  Message interruption() {
+    const char* text = begun_ ? "interrupted; the rows so far are kept" : "interrupted";
+    return instance_.machine().explainer().message(Code::Interrupted, kNone, text);
+  }
+
   /// Reports a failure. The first one gives the status.
   template <class Action>
   void guarded(Action action) {
@@ -148,10 +155,12 @@ class Run final : private Observer {
     } catch (const std::bad_alloc&) {
       message = {.code = Code::Solver, .text = "out of memory"};
     }
-    progress_.report(message);
+    // A search that was cut short may have failed with any of its trials' messages.
+    const bool cut_short = status_of(message.code) == Status::Stopped && interrupted();
+    progress_.report(cut_short ? interruption() : message);
     if (status_ != Status::Done) return;
     status_ = status_of(message.code);
-    if (status_ == Status::Stopped && !begun_) status_ = Status::Illegal;
+    if (status_ == Status::Stopped && !begun_ && !cut_short) status_ = Status::Illegal;
   }
 
   void initialize() {
@@ -162,6 +171,7 @@ class Run final : private Observer {
     if (const InputTable* table = table_ ? &*table_ : host_.inputs) {
       instance_.drive(inputs_.emplace(description(), *table, experiment.start, experiment.stop, progress_));
     }
+    instance_.heed(host_.interrupt);
     instance_.prepare(experiment);
     instance_.begin();
     recorder_->begin(instance_.slots());
@@ -221,10 +231,7 @@ class Run final : private Observer {
   }
 
   void stepping() override {
-    if (host_.interrupt != nullptr && host_.interrupt->load(std::memory_order_relaxed)) {
-      throw Failure(
-          instance_.machine().explainer().message(Code::Interrupted, kNone, "interrupted; the rows so far are kept"));
-    }
+    if (interrupted()) throw Failure(interruption());
     progress_.update(instance_.time(), instance_.experiment());
   }
 

@@ -103,6 +103,17 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: status 3
   end FaultInWhatIsNotSelected;
 
+  model PutBackOnTheThreshold "It may not slip through"
+    Real x(start = 0, fixed = true);
+  equation
+    der(x) = 1;
+    when x > 0.5 then // expect: here
+      reinit(x, 0.5);
+    end when;
+    // expect: status 3
+    // expect: code chattering
+  end PutBackOnTheThreshold;
+
   model EndlessEvent
     Integer turns(start = 0, fixed = true);
   equation
