@@ -307,7 +307,10 @@ Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::strin
   if (advice.empty() && barrier != nullptr)
     advice = fmt::format(" inside the encapsulated class '{}'; import it", barrier->name().str());
   if (advice.empty() && name == "Modelica") advice = "; give the standard library's folder with -L or in MODELICAPATH";
-  return {Code::UnknownName, place, "'{}' is not declared{}", name.str(), advice};
+  Error error(Code::UnknownName, place, "'{}' is not declared{}", name.str(), advice);
+  for (const std::string& full : context.library.installed_names(name))
+    error.notes.push_back({{}, fmt::format("the library has '{}'; write that full name, or import it", full)});
+  return error;
 }
 
 }  // namespace sheave::instance

@@ -120,7 +120,16 @@ Class& Tree::find_class(std::span<const Symbol> full_name) {
   if (type == nullptr) {
     std::vector<std::string> names;
     for (const Symbol name : context_->library.top_level_names()) names.push_back(name.str());
-    throw no_such_class(full_name, 0, names);
+    Error error = no_such_class(full_name, 0, names);
+    for (const std::string& full : context_->library.installed_names(full_name.front()))
+      error.notes.push_back({{}, fmt::format("the library has '{}'", full)});
+    for (const syntax::Library::SourceClass& source : context_->library.source_classes()) {
+      if (source.path.size() > 1 || context_->library.member(*source.definition, full_name.front()) == nullptr)
+        continue;
+      error.notes.push_back(
+          {{}, fmt::format("the sources have '{}.{}'", source.path[0].str(), full_name.front().str())});
+    }
+    throw error;
   }
   for (std::size_t i = 1; i < full_name.size(); ++i) {
     Class* nested = type->nested(full_name[i]);

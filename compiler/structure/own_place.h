@@ -8,6 +8,9 @@ namespace sheave::structure {
 /// The model's own component that a path is in, or null.
 const ir::Path* outermost(const ir::Path* path);
 
+/// Where the model declares the component that `path` is in, if `place` is in another file; otherwise `place`.
+Place own_place(Place place, const ir::Path* path, const ir::Model& model, const Sources& sources);
+
 /// Moves a message about `path` that points into another file, such as a library's, to where the model declares that
 /// component. A note keeps the other place.
 Error at_own_place(Error message, const ir::Path* path, const ir::Model& model, const Sources& sources);

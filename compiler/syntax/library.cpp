@@ -348,6 +348,27 @@ std::vector<Symbol> Library::top_level_names() {
   return names;
 }
 
+std::vector<std::string> Library::installed_names(Symbol name) {
+  std::vector<std::pair<std::string, const Class*>> classes;
+  for (const Stored& stored : list_stored(state_->options.stdlib)) {
+    const Class* library = stored.name == State::kServices ? nullptr : top_level(Symbol(stored.name));
+    if (library != nullptr) classes.emplace_back(stored.name, library);
+  }
+  std::vector<std::string> found;
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    const auto [path, holder] = classes[i];
+    for (const EnumerationLiteral& literal : holder->body().literals) {
+      if (literal.name == name) found.push_back(path + '.' + name.str());
+    }
+    if (holder->class_kind != ClassKind::Package) continue;
+    for (const Symbol each : member_names(*holder)) {
+      if (each == name) found.push_back(path + '.' + name.str());
+      if (const Class* inner = member(*holder, each)) classes.emplace_back(path + '.' + each.str(), inner);
+    }
+  }
+  return found;
+}
+
 const Class* Library::stored_member(const Class& package, Symbol name) { return state_->stored_member(package, name); }
 
 std::span<const Symbol> Library::stored_member_names(const Class& package) {

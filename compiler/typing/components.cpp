@@ -280,8 +280,13 @@ Value Components::parameter_value(Instance& leaf) {
   const bool constant = leaf.variability() == syntax::Variability::Constant;
   if (const Value start = constant ? nullptr : attribute(leaf, Attribute::Start)) return start;
   if (leaf.size() == 0) return typer_.build.zero(leaf_type(leaf, typer_.types.of_leaf(leaf.type(), leaf.place())));
-  throw Error(Code::MissingValue, leaf.place(), "the {} '{}' has no value; give it one with '= value'",
+  Error error(Code::MissingValue, leaf.place(), "the {} '{}' has no value; give it one with '= value'",
               constant ? "constant" : "parameter", leaf.path());
+  // The value belongs where the component is declared, and not in its class.
+  if (const Instance* owner = leaf.owner(); !constant && owner != nullptr && owner->owner() != nullptr) {
+    error.notes.push_back({std::exchange(error.place, owner->place()), "the parameter is declared here"});
+  }
+  throw error;
 }
 
 bool Components::is_fixed(Element parameter) {

@@ -95,6 +95,8 @@ class Model:
             raise UsageError(f"threads must be at least 1, not {threads}")
         settings = Settings.of(parameters, inputs, select, start_time=start_time, stop_time=stop_time,
                                interval=interval, tolerance=tolerance)
+        if isinstance(cases, Mapping):
+            raise UsageError("cases must be a list with a mapping for each run; sheave.grid() makes one from lists")
         records = cases.to_dict("records") if hasattr(cases, "to_dict") else list(cases)
         status, diagnostics, table = sweep(self._program, settings, records, threads or 0, client)
         conclude(status, diagnostics)

@@ -74,6 +74,8 @@ class Axis {
 };
 
 Axis axis_of(const Chart::Panel& panel) {
+  constexpr double kMargin = 0.06, kMostTicks = 6.5;
+  if (panel.unit == Chart::kBoolean) return {0, 1, kMargin, 1.5};
   double low = HUGE_VAL, high = -HUGE_VAL;
   for (const Chart::Curve& curve : panel.curves) {
     for (const double value : curve.values) {
@@ -81,7 +83,6 @@ Axis axis_of(const Chart::Panel& panel) {
       high = std::max(high, value);
     }
   }
-  constexpr double kMargin = 0.06, kMostTicks = 6.5;
   return low <= high ? Axis(low, high, kMargin, kMostTicks) : Axis(0, 0, kMargin, kMostTicks);
 }
 

@@ -10,6 +10,8 @@ namespace sheave::runtime {
 struct Chart {
   /// In one panel; as many as there are colours that can be told apart.
   static constexpr std::size_t kMostCurves = 8;
+  /// The unit of a panel whose values are 0 and 1.
+  static constexpr const char* kBoolean = "Boolean";
 
   struct Curve {
     std::string name;

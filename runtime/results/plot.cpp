@@ -44,7 +44,7 @@ class PlotSink final : public ResultSink {
     const std::string& display = description.texts[column.variable->display_unit];
     const std::optional<Conversion> conversion = find_conversion(own, display);
     std::string unit = conversion ? display : own;
-    if (column.variable->type == ValueType::Boolean) unit = "Boolean";
+    if (column.variable->type == ValueType::Boolean) unit = Chart::kBoolean;
 
     const auto panel =
         static_cast<std::size_t>(std::ranges::find(chart_.panels, unit, &Chart::Panel::unit) - chart_.panels.begin());

@@ -39,11 +39,11 @@ double CrossingSearch::furthest() const {
   return time_ + std::max({reach_, kLeastReach * instance_.experiment().interval, 4 * time_rounding(time_)});
 }
 
-CrossingSearch::Finding CrossingSearch::probe(double time, std::vector<double>& margins) {
+CrossingSearch::Finding CrossingSearch::probe(double time, std::vector<double>& margins, Instance::Stage stage) {
   integrator_.place(time);
-  if (!instance_.try_compute(Instance::Stage::Roots)) {
+  if (!instance_.try_compute(stage)) {
     try {
-      instance_.compute(Instance::Stage::Roots);
+      instance_.compute(stage);
     } catch (const Failure&) {
       return Finding::Fault;
     }
@@ -60,22 +60,46 @@ bool CrossingSearch::visit(double time) {
   }
   const Finding finding = probe(time, high_);
   if (finding == Finding::Clear) {
+    // A row may fall between a threshold and the far side of its band.
+    constexpr double kArrived = 1e-4;
+    const auto is_on_its_way = [](double low, double high) { return high >= kArrived * low; };
+    if (!std::equal(low_.begin(), low_.end(), high_.begin(), is_on_its_way) && outputs_are_undefined()) {
+      locate(retreat(time, Instance::Stage::Outputs));
+      return true;
+    }
     foresee(time);
     low_.swap(high_);
     time_ = time;
     return false;
   }
-  locate(finding == Finding::Fault ? retreat(time) : time);
+  const double from = time_;
+  before_ = low_;
+  locate(finding == Finding::Fault ? retreat(time, Instance::Stage::Roots) : time);
+  if (outputs_are_undefined()) {
+    low_.swap(before_);
+    locate(retreat(std::exchange(time_, from), Instance::Stage::Outputs));
+  }
   return true;
 }
 
+/// As with `y = if x > 0 then sqrt(x) else 0` just past the threshold, where no state or relation needs `y`.
+bool CrossingSearch::outputs_are_undefined() {
+  try {
+    instance_.compute(Instance::Stage::Outputs);
+  } catch (const Failure& failure) {
+    if (failure.message().code != Code::Domain) throw;
+    return true;
+  }
+  return false;
+}
+
 /// A fault at `time` may lie beyond an event that would prevent it. Returns a time with a crossing and no fault.
-double CrossingSearch::retreat(double time) {
+double CrossingSearch::retreat(double time, Instance::Stage stage) {
   constexpr int kMostHalvings = 50;
   const Message fault = instance_.machine().failure();
   for (int count = 0; count < kMostHalvings && !is_due(time, time_); ++count) {
     const double middle = std::midpoint(time_, time);
-    const Finding finding = probe(middle, high_);
+    const Finding finding = probe(middle, high_, stage);
     if (finding == Finding::Crossed) return middle;
     if (finding == Finding::Fault) {
       time = middle;

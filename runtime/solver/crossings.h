@@ -29,8 +29,9 @@ class CrossingSearch {
  private:
   enum class Finding : std::uint8_t { Clear, Crossed, Fault };
 
-  Finding probe(double time, std::vector<double>& margins);
-  double retreat(double time);
+  Finding probe(double time, std::vector<double>& margins, Instance::Stage stage = Instance::Stage::Roots);
+  double retreat(double time, Instance::Stage stage);
+  bool outputs_are_undefined();
   void locate(double high_time);
   double crossing_share(double low_weight, double high_weight) const;
   void foresee(double time);
@@ -41,6 +42,7 @@ class CrossingSearch {
   std::vector<double> low_, high_, middle_;  ///< Margins.
   std::vector<double> aims_;                 ///< Half of each crossed relation's band.
   std::vector<double> first_;                ///< The margins at the last restart.
+  std::vector<double> before_;               ///< The margins from which a crossing is being located.
   std::vector<double> slopes_;
   double spacing_ = 0;  ///< Over which `slopes_` were taken; 0 if there are none.
   double reach_, last_restart_ = -kNever;

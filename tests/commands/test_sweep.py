@@ -101,7 +101,13 @@ def test_resuming_from_any_cut_gives_the_same_table(folder):
         assert sweep(folder, *options, "--resume").out.startswith("9 runs, 2 failed")
         assert (folder / "Decay.csv").read_text() == whole
     assert json.loads((folder / "stats.json").read_text())["seconds"]["solve"] == 0
-    assert not (folder / "Decay.csv.resume").exists()
+
+
+def test_a_complete_table_is_not_resumed_for_a_changed_model(folder):
+    assert sweep(folder, "--vary", "k=1,2").status == 0
+    (folder / "Decay.mo").write_text(DECAY.replace("u - rate*x", "u - 3*rate*x"))
+    run = sweep(folder, "--vary", "k=1,2", "--resume")
+    assert run.status == 2 and "have changed" in run.err
 
 
 def test_a_killed_sweep_is_not_resumed_as_another(folder):

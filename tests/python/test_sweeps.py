@@ -28,7 +28,8 @@ def test_it_agrees_with_the_command_line(model, source, tmp_path):
 
 
 @pytest.mark.parametrize("cases, cause", [
-    ([], "at least one"), ([{"k": 1}, {"limit": 1}], "same parameters"), ([{"k": 1}, {"k": "fast"}], "not a number")])
+    ([], "at least one"), ({"k": [1, 2]}, "sheave.grid"),
+    ([{"k": 1}, {"limit": 1}], "same parameters"), ([{"k": 1}, {"k": "fast"}], "not a number")])
 def test_wrong_cases(model, cases, cause):
     with pytest.raises(sheave.UsageError, match=cause):
         model.sweep(cases)

@@ -1,7 +1,6 @@
 #include "compiler/driver/study/sweep_table.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <fstream>
 
 #include "compiler/syntax/storage.h"
@@ -70,7 +69,6 @@ void SweepTable::add(const Summary& summary) {
 
 void SweepTable::close() {
   if (file_) file_->close();
-  if (rows_ == cases_.size() && syntax::is_file(path_)) std::remove(settings_path().c_str());
 }
 
 }  // namespace sheave::driver

@@ -14,8 +14,8 @@ namespace sheave::driver {
 /// Each call may throw a runtime::Failure. The file is left as it is until there is a row to add.
 class SweepTable {
  public:
-  /// `settings` stands for all that the rows depend on besides their cases. Until the table is complete, it is kept
-  /// in a file beside it.
+  /// `settings` stands for all that the rows depend on besides their cases. It is kept in a file beside the table,
+  /// also a complete one, whose rows could otherwise pass for those of a changed model.
   SweepTable(std::string path, const Cases& cases, const std::vector<std::string>& summary_names, std::string settings);
 
   /// Takes over the whole rows of an earlier attempt, if there was one. Refuses the table of another sweep.

@@ -12,6 +12,7 @@ struct Sheet {
   std::int64_t unknowns = 0;
   std::int64_t equations = 0;
   Instance* open_input = nullptr;  ///< An input of one of its components that is neither connected nor given a value.
+  Instance* bound_outside = nullptr;  ///< A variable to which the component's declaration gives a value.
   bool exempt = false;
 };
 
@@ -52,6 +53,7 @@ class Balance {
             supplied && input && leaf.size() > 0 && !sets_.link_of({typer_.components.first_variable(leaf), false});
         if (leaf.binding()) {
           (open ? holder : own).equations += leaf.size();
+          if (!open && leaf.binding().scope.instance == model.owner()) own.bound_outside = &leaf;
         } else if (open) {
           holder.open_input = &leaf;
         }
@@ -64,6 +66,7 @@ class Balance {
     const Sheet& own = sheet(&model);
     if (own.exempt || own.unknowns == own.equations) return;
     const std::int64_t excess = own.equations - own.unknowns;
+    if (excess > 0 && own.bound_outside) return report_binding(*own.bound_outside);
     Error warning(Code::Unbalanced, model.type().original().definition().place,
                   "the component '{}' is unbalanced: its class '{}' has {} too {}, {} for {}", model.path(),
                   model.type().original().name().str(), counted(std::abs(excess), "equation"),
@@ -78,6 +81,17 @@ class Balance {
   }
 
  private:
+  void report_binding(Instance& leaf) {
+    const Place place = leaf.binding().expr->place;
+    if (leaf.causality() == syntax::Causality::Input) {
+      return typer_.diagnostics.warning(
+          Error(Code::Unbalanced, place, "the input '{}' is both connected and given a value", leaf.path()));
+    }
+    typer_.diagnostics.warning(
+        Error(Code::Unbalanced, place, "this value is an equation too many: it holds '{}' at all times", leaf.path())
+            .note({}, fmt::format("for a starting value, write {}(start = ..., fixed = true)", leaf.name().str())));
+  }
+
   /// The equations of a flow or stream variable's sets. `holder` has the one for a flow that is not connected.
   void count_sets(Instance& leaf, Sheet& holder) {
     const ir::VariableId first = typer_.components.first_variable(leaf);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/structure/own_place.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
@@ -137,7 +138,12 @@ class ActionWriter {
           build_.sum(std::array{message, build_.string(start ? ": the variable comes out as " : ": its sides are "),
                                 text(left), build_.string(start ? ", not " : " and "), text(right)});
     }
-    steps.push_back(assertion(holds, message, build_.boolean(false), equation.origin, Code::InitialConflict));
+    ir::Origin origin = equation.origin;
+    // The search is linear, so it is kept for a model that has few such checks.
+    constexpr std::size_t kMostPlaced = 100;
+    if (equation.fixes != kNone && placed_++ < kMostPlaced)
+      origin.place = own_place(origin.place, origin.instance, work_.model, sources_);
+    steps.push_back(assertion(holds, message, build_.boolean(false), origin, Code::InitialConflict));
   }
 
   std::vector<Step> parameter_steps() {
@@ -180,6 +186,7 @@ class ActionWriter {
   Workspace& work_;
   ir::Builder& build_;
   const Sources& sources_;
+  std::size_t placed_ = 0;
   runtime::Description& description_;
   std::vector<Step> reinits_;
   /// Assertions, by the last computed parameter that they read, or kNone.

@@ -190,9 +190,10 @@ class Report {
     }
     Error result(Code::TooFewEquations, place, "the model has {} too few: nothing determines '{}'",
                  count_of(found_.missing - found_.surplus), work_.name(free[0]));
-    if (free.size() > 1)
-      result.notes.push_back(
-          {{}, "what is missing could also be an equation for " + names({free.begin() + 1, free.end()})});
+    if (free.size() > 1) {
+      const std::string others = (free.size() > 2 ? "one of " : "") + names({free.begin() + 1, free.end()});
+      result.notes.push_back({{}, "what is missing could also be an equation for " + others});
+    }
     return result;
   }
 

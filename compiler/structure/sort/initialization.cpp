@@ -132,7 +132,10 @@ class Initializer {
     std::sort(assumed_.begin(), assumed_.end());
     std::vector<std::string> names;
     names.reserve(assumed_.size());
-    for (const VariableId id : assumed_) names.push_back(runtime::in_quotes(work_.name(id)));
+    for (const VariableId id : assumed_) {
+      const bool discrete = work_.model.variables[id].variability == ir::Variability::Discrete;
+      names.push_back(runtime::in_quotes(work_.name(id)) + (discrete ? " before the start" : ""));
+    }
     const bool one = names.size() == 1;
     const Error warning =
         Error(Code::StartValue, work_.model.variables[assumed_[0]].place,

@@ -184,4 +184,20 @@ package Events "State and time events, against closed forms"
     // expect: value freewheel.w_rel at 3 = 0 +- 1e-6
     annotation(experiment(StopTime = 3));
   end NoisyRestingMargin;
+
+  model GuardedOutput "Only a row needs the root, whose guard holds up to the threshold"
+    Real head(start = 1.0301, fixed = true);
+    Real jet = if head > 0 then sqrt(head) else 0;
+  equation
+    der(head) = -1;
+    // expect: value jet at 1 = 0.1734935 +- 1e-6
+    // expect: value jet at 2 = 0 +- 0
+    annotation(experiment(StopTime = 2));
+  end GuardedOutput;
+
+  model GuardedOutputOnRow "A row lies just past the threshold, within the band"
+    extends GuardedOutput(head(start = 1 - 1e-12));
+    // expect: value jet at 2 = 0 +- 0
+    annotation(experiment(StopTime = 2));
+  end GuardedOutputOnRow;
 end Events;
