@@ -1,5 +1,7 @@
 #include "compiler/flatten/discreteness.h"
 
+#include <algorithm>
+
 #include "compiler/ir/print.h"
 #include "compiler/typing/statements.h"
 
@@ -77,10 +79,18 @@ void check_discreteness(typing::Typer& typer) {
                                   "{} may change only at events, but it follows '{}' between them", use.subject,
                                   ir::to_string(part, model)));
   }
+  // In flat text, what was an input or a connector's variable is known only by being equal to another.
+  std::vector<bool> is_alias(model.variables.size());
+  for (const ir::Equation& equation : model.equations.equations) {
+    if (equation.left->op != Op::Variable || equation.right->op != Op::Variable) continue;
+    if (continuous_part(equation.left, in_when) || continuous_part(equation.right, in_when)) continue;
+    if (std::min(equation.left->variability, equation.right->variability) <= ir::Variability::Parameter) continue;
+    is_alias[equation.left->variable] = is_alias[equation.right->variable] = true;
+  }
   for (const ir::Variable& variable : model.variables) {
     const bool is_declared_discrete =
         variable.variability == ir::Variability::Discrete && variable.type()->kind == ir::TypeKind::Real;
-    if (!is_declared_discrete || in_when[variable.node->variable]) continue;
+    if (!is_declared_discrete || in_when[variable.node->variable] || is_alias[variable.node->variable]) continue;
     if (is_interface(*typer.components.element_of(variable.node->variable).leaf)) continue;
     typer.diagnostics.error(Error(Code::Variability, variable.place,
                                   "'{}' is a discrete Real, so it must be assigned in a when-clause",
