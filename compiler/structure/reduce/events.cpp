@@ -81,12 +81,12 @@ class Extractor {
   /// Operands are watched all the time, so one that can fail is computed only where the model would compute it.
   const Expr* operand(const Expr* value, const Expr* guard) {
     if (may_fault(value)) value = build_.if_else(guard, value, build_.real(0));
-    const Expr*& variable = shared_[value];
+    const Expr*& variable = operands_[value];
     return variable ? variable : variable = work_.holder(value, here());
   }
 
   const Expr* watch(const Expr* value, Relation relation) {
-    const Expr*& result = shared_[value];
+    const Expr*& result = results_[value];
     if (result) return result;
     result = work_.new_variable(value->type, Source::Event);
     work_.running.push_back(work_.new_equation(result, value, here()));
@@ -149,7 +149,7 @@ class Extractor {
   }
 
   const Expr* sample(const Expr* call) {
-    const Expr*& active = shared_[call];
+    const Expr*& active = results_[call];
     if (active) return active;
     active = work_.new_variable(call->type, Source::Runtime);
     work_.samples.push_back(
@@ -159,7 +159,7 @@ class Extractor {
 
   const Expr* delay(const Expr* call) {
     if (call->operand(1)->equals(0)) return call->operand(0);
-    const Expr*& result = shared_[call];
+    const Expr*& result = results_[call];
     if (result) return result;
     result = work_.new_real(Source::Delay);
     const auto held = [&](std::size_t index) { return work_.holder(call->operand(index), here()); };
@@ -197,7 +197,8 @@ class Extractor {
   ir::Builder& build_;
   const Expr* always_;
   ir::Origin origin_;
-  std::unordered_map<const Expr*, const Expr*, ir::ExprHash, ir::ExprSame> shared_;
+  /// Apart, since one floor(x) may be both an operand under noEvent() and a value that changes only at events.
+  std::unordered_map<const Expr*, const Expr*, ir::ExprHash, ir::ExprSame> operands_, results_;
   std::unordered_map<const Expr*, Rewritten> calls_;
 };
 

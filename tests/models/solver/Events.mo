@@ -98,6 +98,13 @@ package Events "State and time events, against closed forms"
     // expect: value area at 1 = 499.5 +- 1e-5
   end Staircase;
 
+  model RoundedWithAndWithoutEvents
+    Real x = 3.5*time;
+    Boolean high = noEvent(floor(x)) > 50;
+    Integer n = integer(x);
+    // expect: value n at 0.7 = 2 +- 0
+  end RoundedWithAndWithoutEvents;
+
   model AssertionWaitsForTheIteration
     Boolean first(start = false, fixed = true), second(start = false, fixed = true);
   equation
