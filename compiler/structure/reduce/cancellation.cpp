@@ -126,7 +126,8 @@ class Cancellation {
       for (const Term& term : unknowns_) cancelled.insert(term.expr);
       for (const Term& term : rest_) {
         auto like = std::ranges::find_if(known, [&](const Term& other) { return ir::same(other.expr, term.expr); });
-        (like != known.end() ? *like : known.emplace_back(Term{term.expr, 0})).factor += entry.value * term.factor;
+        double& factor = (like != known.end() ? *like : known.emplace_back(Term{term.expr, 0})).factor;
+        factor = Elimination::sum(factor, entry.value * term.factor);
       }
     }
     // More equations than unknowns are a constraint that the structure shows.

@@ -6,6 +6,11 @@
 
 namespace sheave::structure {
 
+double Elimination::sum(double a, double b) {
+  constexpr double kCancelled = 1e-11;
+  return std::abs(a + b) < kCancelled * std::abs(a) ? 0 : a + b;
+}
+
 void Elimination::add_row(std::vector<Entry> entries) {
   for (const Entry& entry : entries) users_[entry.column].push_back(rows());
   rows_.push_back(std::move(entries));
@@ -32,7 +37,6 @@ Row Elimination::rows_with(Index column) {
 }
 
 void Elimination::subtract(Index pivot_row, Index row, Index column) {
-  constexpr double kCancelled = 1e-11;
   const Entry pivot = *find(pivot_row, column), removed = *find(row, column);
   Entry factor{column, removed.value / pivot.value};
   if (pivot.expr || removed.expr) factor.expr = builder_.divide(expr_of(removed), expr_of(pivot));
@@ -42,8 +46,8 @@ void Elimination::subtract(Index pivot_row, Index row, Index column) {
       target = &rows_[row].emplace_back(Entry{source.column, 0});
       users_[source.column].push_back(row);
     }
-    const double value = target->value - factor.value * source.value;
-    if (source.column == column || std::abs(value) < kCancelled * std::abs(target->value)) {
+    const double value = sum(target->value, -factor.value * source.value);
+    if (source.column == column || (value == 0 && target->value != 0)) {
       *target = rows_[row].back();
       rows_[row].pop_back();
       continue;

@@ -18,6 +18,9 @@ class Elimination {
 
   Elimination(ir::Builder& builder, std::size_t columns) : builder_(builder), users_(columns) {}
 
+  /// a + b, or zero if that is only their rounding error.
+  static double sum(double a, double b);
+
   void add_row(std::vector<Entry> entries);
   /// Takes a pivot in this column from the rows that are left, if there is one.
   bool eliminate(Index column, bool constant_pivot);

@@ -10,6 +10,16 @@ package Singularities "What is said of equations that have no unique solution"
     // expect: says 'drain'
   end Forgotten;
 
+  model TwiceButForRounding "0.1 + 0.2 - 0.3 is no constraint on x"
+    Real x(start = 1), a, b;
+  equation
+    der(x) = a;
+    a + b = 0.3*x;
+    a + b = 0.1*x + 0.2*x;
+    // expect: status 1
+    // expect: code singular
+  end TwiceButForRounding;
+
   model Twice
     Real x, y;
   equation
