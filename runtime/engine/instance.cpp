@@ -194,6 +194,7 @@ Instance::Snapshot Instance::save() {
 void Instance::restore(const Snapshot& snapshot) {
   std::copy(snapshot.slots.begin(), snapshot.slots.end(), machine_.slots().begin());
   relations_.memory = snapshot.relations;
+  relations_.starting = time() == experiment_.start;  // So that `time > start` is scheduled, if it is still false.
   samples_.ticks = snapshot.ticks;
   delays_ = snapshot.delays;
   machine_.terminated = snapshot.terminated;

@@ -77,6 +77,7 @@ package Units "Models to export, each with a closed form"
     end twice;
     Real x(start = 0, fixed = true);
     output Real y = twice(delay(x, 0.3));
+    output Boolean begun = time > 0;
     output Integer ticks(start = 0, fixed = true);
   equation
     der(x) = 1;

@@ -142,6 +142,15 @@ def test_a_saved_state_brings_back_delays_and_samples_even_after_a_reset(export)
         Instance(export("Echo"), True).restore(saved)
 
 
+def test_a_state_saved_at_the_start_brings_back_the_time_events_there(export):
+    echo = Instance(export("Echo"), True).initialize(2)
+    saved = echo.save()
+    for _ in range(2):
+        echo.step_to(0.02)
+        assert echo["begun"]
+        echo.restore(saved)
+
+
 def test_instances_on_many_threads_keep_apart(export):
     fmu, heights = export("Ball"), [1 + i / 16 for i in range(32)]
     with ThreadPoolExecutor(8) as pool:
