@@ -7,6 +7,7 @@
 #include "compiler/syntax/library.h"
 #include "compiler/syntax/storage.h"
 #include "compiler/units/check.h"
+#include "runtime/failure.h"
 #include "runtime/results/output_file.h"
 
 namespace sheave::driver {
@@ -92,6 +93,8 @@ Status Compilation::attempt(FunctionRef<void()> work) {
       work();
     } catch (const Error& error) {
       diagnostics_.error(error);
+    } catch (const runtime::Failure& failure) {
+      diagnostics_.error({failure.message().code, {}, "{}", failure.message().text});
     } catch (const Reported&) {
       if (diagnostics_.status() == Status::Done) diagnostics_.error({Code::Internal, {}, "stopped without a reason"});
     } catch (const std::bad_alloc&) {
@@ -134,6 +137,17 @@ ir::Model Compilation::flatten() {
   seconds_.parse = library_->seconds();
   seconds_.flatten = std::max(0.0, seconds_.flatten - seconds_.parse);
   return model;
+}
+
+structure::Analysis Compilation::analyze(const structure::Options& options) {
+  ir::Model model = flatten();
+  const Stopwatch stopwatch(seconds_.analyze);
+  differentiator_ = std::make_shared<symbolic::Differentiator>(builder_);
+  lower::Dae dae = lower::lower(std::move(model), builder_, *differentiator_, diagnostics_);
+  diagnostics_.stop_if_failed();
+  structure::Analysis analysis = structure::analyze(std::move(dae), options, builder_, *differentiator_, diagnostics_);
+  diagnostics_.stop_if_failed();
+  return analysis;
 }
 
 void Compilation::check_output(const std::string& path) const {

@@ -7,7 +7,6 @@
 
 #include "compiler/driver/documentation/markup.h"
 #include "compiler/driver/documentation/page.h"
-#include "runtime/failure.h"
 #include "runtime/results/output_file.h"
 
 namespace sheave::driver {
@@ -129,11 +128,7 @@ std::size_t write_documentation(Compilation& compilation, const std::string& fol
   std::filesystem::create_directories(folder, error);
   if (error) throw Error(Code::File, {}, "cannot make the folder '{}': {}", folder, error.message());
   const MarkdownWriter writer(pages);
-  try {
-    for (const Page& page : pages) runtime::write_file(folder + '/' + page_file(page.name), writer.page(page));
-  } catch (const runtime::Failure& failure) {
-    throw Error(Code::File, {}, "{}", failure.message().text);
-  }
+  for (const Page& page : pages) runtime::write_file(folder + '/' + page_file(page.name), writer.page(page));
   return pages.size();
 }
 

@@ -10,7 +10,6 @@
 
 #include "compiler/driver/fmu/archive.h"
 #include "compiler/driver/fmu/model_description.h"
-#include "runtime/failure.h"
 #include "runtime/results/output_file.h"
 
 namespace sheave::driver {
@@ -80,11 +79,7 @@ void export_fmu(Compilation& compilation, const FmuOptions& options, const std::
                      bytes_of(folder.file("model.so"))});
   add_licences(entries, compilation.request().installation, options.linear_solver);
   write_archive(entries, folder.file("model.fmu"));
-  try {
-    runtime::write_file(path, bytes_of(folder.file("model.fmu")));
-  } catch (const runtime::Failure& failure) {
-    throw Error(Code::File, {}, "{}", failure.message().text);
-  }
+  runtime::write_file(path, bytes_of(folder.file("model.fmu")));
 }
 
 }  // namespace sheave::driver
