@@ -1,6 +1,7 @@
 #include "compiler/structure/analyze.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "compiler/structure/bounds.h"
 #include "compiler/structure/emit/emit.h"
@@ -92,37 +93,38 @@ class Attempt {
 
 }  // namespace
 
-// Pruning freezes parameters. So a model that is to be tuned is pruned only where it must be, which takes a few tries.
 Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, symbolic::Differentiator& differentiator,
                  Diagnostics& diagnostics) {
-  constexpr int kMostTries = 5;
+  using ir::StateSelect;
+  constexpr int kMostTries = 4;
   const std::size_t declared = dae.model.variables.size();
+  const bool prefers = std::ranges::any_of(dae.model.variables, [](const ir::Variable& variable) {
+    return variable.attributes->state_select == StateSelect::Prefer;
+  });
   std::vector<bool> pruned(dae.equations.size());
-  const auto is_preferred = [](const ir::Variable& variable) {
-    return variable.attributes->state_select == ir::StateSelect::Prefer;
-  };
-  ir::StateSelect offered = std::any_of(dae.model.variables.begin(), dae.model.variables.end(), is_preferred)
-                                ? ir::StateSelect::Prefer
-                                : ir::StateSelect::Always;
-  for (int tries = options.tunable ? 1 : kMostTries;; ++tries) {
-    const bool last = tries >= kMostTries;
-    if (last) pruned.assign(pruned.size(), true);
+  std::optional<Attempt> attempt;
+  const auto sort = [&](StateSelect offered) {
     dae.model.variables.resize(declared);
-    Attempt attempt(dae, builder, differentiator, diagnostics.sources());
+    attempt.emplace(dae, builder, differentiator, diagnostics.sources()).sort(options.tunable, pruned, offered);
+  };
+  // The error of an attempt that is not the last says nothing of the model.
+  const auto can_sort = [&] {
     try {
-      attempt.sort(options.tunable, pruned, offered);
+      sort(prefers ? StateSelect::Prefer : StateSelect::Always);
+      return true;
     } catch (const Error&) {
-      // It may not be possible to differentiate a preferred variable that the model does not.
-      if (last && offered == ir::StateSelect::Prefer) {
-        offered = ir::StateSelect::Always;
-        continue;
-      }
-      if (last) throw;
-      tries = kMostTries;
-      continue;
+      return false;
     }
-    if (last || !attempt.find_unsound(pruned)) return attempt.finish(options, diagnostics);
+  };
+
+  // Pruning freezes parameters. So a model that is to be tuned is pruned only where it must be.
+  for (int tries = 0; options.tunable && tries < kMostTries && can_sort(); ++tries) {
+    if (!attempt->find_unsound(pruned)) return attempt->finish(options, diagnostics);
   }
+  pruned.assign(pruned.size(), true);
+  // It may not be possible to differentiate a preferred variable that the model does not.
+  if (!prefers || !can_sort()) sort(StateSelect::Always);
+  return attempt->finish(options, diagnostics);
 }
 
 }  // namespace sheave::structure

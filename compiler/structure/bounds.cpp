@@ -1,6 +1,6 @@
 #include "compiler/structure/bounds.h"
 
-#include "compiler/structure/own_place.h"
+#include "compiler/structure/wording.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {

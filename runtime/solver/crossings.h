@@ -40,7 +40,7 @@ class CrossingSearch {
   Integrator& integrator_;
   double time_;                              ///< Of `low_`.
   std::vector<double> low_, high_, middle_;  ///< Margins.
-  std::vector<double> aims_;                 ///< Half of each crossed relation's band.
+  std::vector<double> aims_;                 ///< How far past zero each crossed margin is sought.
   std::vector<double> first_;                ///< The margins at the last restart.
   std::vector<double> before_;               ///< The margins from which a crossing is being located.
   std::vector<double> slopes_;

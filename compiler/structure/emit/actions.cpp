@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/structure/own_place.h"
+#include "compiler/structure/wording.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
@@ -108,9 +108,7 @@ class ActionWriter {
     const Equation& equation = work_.equations[id];
     if (equation.fixes != kNone) return fmt::format("the fixed start value of '{}'", work_.name(equation.fixes));
     const Location location = sources_.locate(equation.origin.place);
-    const std::string where =
-        equation.origin.instance ? fmt::format(" in '{}'", ir::to_string(equation.origin.instance)) : "";
-    return fmt::format("the equation at {}:{}{}", location.file, location.line, where);
+    return fmt::format("the equation at {}:{}{}", location.file, location.line, in_component(equation.origin.instance));
   }
 
   void add_conflict_check(const Redundant& redundant, std::vector<Step>& steps) {

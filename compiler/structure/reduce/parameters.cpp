@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/text.h"
+#include "compiler/structure/wording.h"
 
 namespace sheave::structure {
 namespace {
 
 [[noreturn]] void report_cycle(const Workspace& work, const std::vector<VariableId>& ids) {
-  std::vector<std::string> names;
-  names.reserve(ids.size());
-  for (const VariableId id : ids) names.push_back(runtime::in_quotes(work.name(id)));
   throw Error(Code::Cycle, work.model.variables[ids[0]].place, "the {} of {} {}", ids.size() == 1 ? "value" : "values",
-              runtime::list_text(names), ids.size() == 1 ? "depends on itself" : "depend on each other");
+              quoted_names(work, ids), ids.size() == 1 ? "depends on itself" : "depend on each other");
 }
 
 void place_parameter(Workspace& work, VariableId id, Row reads, bool tunable) {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "compiler/ir/expand.h"
-#include "compiler/structure/own_place.h"
+#include "compiler/structure/wording.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
@@ -20,10 +20,6 @@ int depth_of(const ir::Path* path) { return path ? 1 + depth_of(path->parent) : 
 
 bool is_within(const ir::Path* path, const ir::Path* component) {
   return path && (path == component || is_within(path->parent, component));
-}
-
-std::string in_component(const ir::Path* instance) {
-  return instance ? fmt::format(" in '{}'", ir::to_string(instance)) : "";
 }
 
 void remove_repeats(std::vector<Index>& items) {
@@ -138,12 +134,7 @@ class Report {
   }
 
  private:
-  std::string names(const std::vector<VariableId>& ids) const {
-    std::vector<std::string> all;
-    all.reserve(ids.size());
-    for (const VariableId id : ids) all.push_back(runtime::in_quotes(work_.name(id)));
-    return runtime::list_text(all);
-  }
+  std::string names(Row ids) const { return quoted_names(work_, ids); }
 
   static std::string count_of(std::size_t equations) {
     return equations == 1 ? "one equation" : fmt::format("{} equations", equations);
@@ -191,7 +182,7 @@ class Report {
     Error result(Code::TooFewEquations, place, "the model has {} too few: nothing determines '{}'",
                  count_of(found_.missing - found_.surplus), work_.name(free[0]));
     if (free.size() > 1) {
-      const std::string others = (free.size() > 2 ? "one of " : "") + names({free.begin() + 1, free.end()});
+      const std::string others = (free.size() > 2 ? "one of " : "") + names(Row(free).subspan(1));
       result.notes.push_back({{}, "what is missing could also be an equation for " + others});
     }
     return result;
@@ -272,7 +263,7 @@ Error explain(const Singular& singular, const Workspace& work, const lower::Dae&
   }
   remove_repeats(found.contested);
   Error error = Report(work, std::move(found)).error(sources);
-  std::vector<std::string> decisive;
+  std::vector<VariableId> decisive;
   for (const EquationId id : singular.competing) {
     const Equation& equation = work.equations[id];
     if (equation.written == kNone || decisive.size() > kMostNotes) continue;
@@ -280,13 +271,13 @@ Error explain(const Singular& singular, const Workspace& work, const lower::Dae&
       ir::walk(side, [&](const Expr* node) {
         const Facts* facts = node->op == Op::Variable ? &work.facts[node->variable] : nullptr;
         if (facts && facts->value && facts->value->op == Op::Variable) facts = &work.facts[facts->value->variable];
-        if (facts && facts->frozen) decisive.push_back(runtime::in_quotes(work.name(node->variable)));
+        if (facts && facts->frozen) decisive.push_back(node->variable);
         return true;
       });
     }
   }
   if (!decisive.empty())
-    error.notes.push_back({{}, "the value of " + runtime::list_text(decisive) + " takes terms out of these equations"});
+    error.notes.push_back({{}, "the value of " + quoted_names(work, decisive) + " takes terms out of these equations"});
   return error;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "compiler/structure/own_place.h"
+#include "compiler/structure/wording.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {

@@ -13,7 +13,7 @@ struct Task {
 
   Kind kind = Kind::Assign;
   bool varies = false;          ///< Its results change between events.
-  EquationId equation = kNone;  ///< For a loop, its first.
+  EquationId equation = kNone;  ///< For a loop, that of its last part.
   Index index = kNone;          ///< In Scheduler::loops or mixed_loops.
   const Expr* value = nullptr;
   Row reads, writes;

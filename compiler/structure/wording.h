@@ -1,9 +1,16 @@
+// How the messages of structural analysis name things, and where they point.
 #pragma once
 
-#include "compiler/ir/model.h"
+#include "compiler/structure/workspace.h"
 #include "compiler/support/diagnostics.h"
 
 namespace sheave::structure {
+
+/// "'a' and 'b'"
+std::string quoted_names(const Workspace& work, Row variables);
+
+/// " in 'a.b'", or nothing for the model itself.
+std::string in_component(const ir::Path* instance);
 
 /// The model's own component that a path is in, or null.
 const ir::Path* outermost(const ir::Path* path);

@@ -1,6 +1,19 @@
-#include "compiler/structure/own_place.h"
+#include "compiler/structure/wording.h"
+
+#include "runtime/text.h"
 
 namespace sheave::structure {
+
+std::string quoted_names(const Workspace& work, Row variables) {
+  std::vector<std::string> names;
+  names.reserve(variables.size());
+  for (const VariableId id : variables) names.push_back(runtime::in_quotes(work.name(id)));
+  return runtime::list_text(names);
+}
+
+std::string in_component(const ir::Path* instance) {
+  return instance ? fmt::format(" in '{}'", ir::to_string(instance)) : "";
+}
 
 const ir::Path* outermost(const ir::Path* path) {
   while (path && path->parent) path = path->parent;
