@@ -22,7 +22,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from math import floor, log10
+from math import floor, inf, log10
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -150,13 +150,16 @@ def rows(_: Settings) -> Iterator[str]:
 
 def residuals(settings: Settings) -> Iterator[str]:
     command = [str(SHEAVE.parent.parent / "benchmarks/residual_benchmark"), "--benchmark_format=json",
-               "--benchmark_repetitions=5", "--benchmark_min_time=0.2", "--benchmark_enable_random_interleaving=true",
-               f"--benchmark_filter={settings.only}"]
+               "--benchmark_repetitions=15", "--benchmark_min_time=0.05",
+               "--benchmark_enable_random_interleaving=true", f"--benchmark_filter={settings.only}"]
     results = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["benchmarks"]
-    medians = {entry["run_name"]: entry["cpu_time"] for entry in results if entry.get("aggregate_name") == "median"}
+    least: dict[str, float] = {}
+    for entry in results:
+        if entry["run_type"] == "iteration":
+            least[entry["name"]] = min(entry["cpu_time"], least.get(entry["name"], inf))
     yield from heading("model", "generated, µs", "C++, µs", "ratio")
-    for name, size in sorted({(run.split("/")[0], int(run.split("/")[2])) for run in medians}):
-        generated, written = medians[f"{name}/generated/{size}"], medians[f"{name}/by_hand/{size}"]
+    for name, size in sorted({(run.split("/")[0], int(run.split("/")[2])) for run in least}):
+        generated, written = least[f"{name}/generated/{size}"], least[f"{name}/by_hand/{size}"]
         yield row(Case(name, size=size).label, figure(generated), figure(written), f"{generated / written:.2f}")
 
 
