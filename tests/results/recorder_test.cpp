@@ -154,6 +154,13 @@ TEST_F(Results, AChartKeepsAPeakAmongManyRows) {
   EXPECT_LT(without.size(), 30'000U);
 }
 
+TEST_F(Results, ABooleanThatStaysTrueIsDrawnBetweenZeroAndOne) {
+  const std::string svg =
+      draw_svg({.times = {5, 6}, .panels = {{.unit = Chart::kBoolean, .curves = {{"locked", {1, 1}}}}}});
+  EXPECT_HAS(svg, ">0<");
+  EXPECT_EQ(svg.find(">1.1<"), std::string::npos);
+}
+
 TEST_F(Results, AChartOfAnyRangeHasOnlyFiniteNumbers) {
   for (const double low : {0.0, -1.7e308, 5e-324, 1.0}) {
     for (const double high : {low, std::nextafter(low, 2.0), 1.7e308}) {
