@@ -22,8 +22,13 @@ bool DelayLine::look_back(Machine& machine) const {
     return machine.fail(
         machine.message_at(Code::Domain, delay_->site, "the delay, " + number_text(delay) + ", is " + fault));
   }
+  if (delay == 0 && !delay_->varies) {  // The input is not yet known here, and could only be guessed.
+    return machine.fail(machine.message_at(
+        Code::Domain, delay_->site,
+        "a delay of zero changes the order of the equations; give that value when the model is compiled"));
+  }
   double& result = machine[delay_->result];
-  if (points_.empty() || (delay == 0 && delay_->varies)) {
+  if (points_.empty() || delay == 0) {
     result = machine[delay_->input];
     return true;
   }

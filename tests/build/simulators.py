@@ -106,6 +106,13 @@ class Simulator(InFolder):
     def test_runs_without_the_model(self) -> None:
         self.assert_final("x[2]", 2 * math.exp(-0.5))
 
+    def test_refuses_a_delay_set_to_zero(self) -> None:
+        source = "model Late\n  parameter Real d = 0.25;\n  Real y = delay(time, d);\nend Late;\n"
+        (self.folder / "Late.mo").write_text(source)
+        self.expect(self.build("Late.mo", "-o", "late"), 0)
+        self.assertAlmostEqual(self.result("late", "--set", "d=0.5")["y"][-1], 0.5)
+        self.expect(self.start("late", "--set", "d=0"), 1, "a delay of zero")
+
     def test_takes_run_options(self) -> None:
         columns = self.result("tanks", "--stop-time", "4", "--interval", "2", "--select", "x[1]")
         self.assertEqual(list(columns), ["time", "x[1]"])
