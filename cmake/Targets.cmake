@@ -24,6 +24,7 @@ if(SHEAVE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
   # The checks of types' identity are left out: LLVM's archives and generated code carry nothing to check against.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
+  add_compile_options(-Wno-pass-failed)  # Checked loops cannot be vectorised.
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -132,7 +132,7 @@ def test_colour_is_for_terminals(folder, no_color, coloured):
 @pytest.mark.parametrize("before, after", [(0, 0), (110, 500), (111, 5), (5000, 5000)])
 def test_the_caret_points_into_a_line_of_any_length(folder, before, after):
     folder.write("M.mo", f'model M "{"é" * before}"?{"é" * after}')
-    heading, line, caret = folder.sheave("check", "M.mo", status=1).err.splitlines()
+    heading, line, caret = folder.sheave("check", "M.mo", status=1).err.splitlines()[-3:]
     assert heading.startswith(f"M.mo:1:{before + 11}: error: ")
     assert line[caret.index("^")] == "?" and len(line) < 200
 

@@ -53,7 +53,7 @@ def main() -> None:
     program = str(ROOT / "build-sanitize/bin/sheave_fuzz")
     # The sanitizers make the compiler some ten times slower and three times larger.
     os.execv(program, [program, f"-max_len={LONGEST}", "-timeout=60", "-rss_limit_mb=6000", "-mutate_depth=2",
-                       *sys.argv[1:], "corpus", "seeds"])
+                       "-entropic_scale_per_exec_time=1", "-print_funcs=0", *sys.argv[1:], "corpus", "seeds"])
 
 
 if __name__ == "__main__":
