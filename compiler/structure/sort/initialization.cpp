@@ -112,7 +112,7 @@ class Initializer {
     const auto doubt = [&](VariableId id) {
       const Facts& facts = work_.facts[id];
       return std::tuple(facts.start == nullptr, facts.start_depth, facts.select < ir::StateSelect::Prefer,
-                        mentioned_[id] ? 1 : 0);
+                        facts.select < ir::StateSelect::Default, mentioned_[id] ? 1 : 0);
     };
     if (missing_ > 0) sort_by(states, doubt);
     for (const VariableId id : states) offer_start(id);
