@@ -43,7 +43,8 @@ double Relations::band(std::size_t i) const {
   const double left = std::abs(machine_[relation.left]);
   const double width = relative_band_ * memory[i].widening;
   if (compares(relation)) {
-    return width * (std::min(left, std::abs(machine_[relation.right])) + memory[i].size);
+    const double size = std::min(memory[i].size, memory[i].greatest_size);
+    return width * (std::min(left, std::abs(machine_[relation.right])) + size);
   }
   // The steps of floor() are 1 apart however large its argument is.
   constexpr double kLargeShare = 1e-3, kWidest = 0.01;

@@ -16,6 +16,7 @@ class Relations {
   struct Memory {
     double widening = 1;            ///< Of its band, once rounding noise has made it switch to and fro.
     double size = 1;                ///< Of its operands, as far as the model tells.
+    double greatest_size = kNever;  ///< Less than `size` while an operand is a state that has proved very small.
     double allowance = 0;           ///< Added to its margin, if the last event left it outside its band.
     double flip_gap = kNever;       ///< How far it was from its threshold when it last switched in this event.
     bool was_on_threshold = false;  ///< Within its band, when this event began.

@@ -9,6 +9,7 @@
 
 #include "runtime/failure.h"
 #include "runtime/solver/corrector.h"
+#include "runtime/solver/state_sizes.h"
 #include "runtime/solver/vector.h"
 #include "runtime/text.h"
 
@@ -31,6 +32,7 @@ class Integrator::Ida {
  public:
   Ida(Instance& instance, SolverCounts& counts)
       : corrector(instance, counts),
+        sizes(instance),
         states(make_vector(instance.description().states, context_.get())),
         slopes(make_vector(instance.description().states, context_.get())),
         work(make_vector(instance.description().states, context_.get())),
@@ -38,7 +40,6 @@ class Integrator::Ida {
     constexpr int kMostFailures = 30;  // Each shortens the step fourfold.
     // Of the step. IDA only ever doubles it, to save Jacobians; ours serve any step.
     constexpr double kLeastGrowth = 1.5, kGreatestGrowth = 4;
-    for (std::size_t i = 0; i < instance.description().states; ++i) nominals_.push_back(instance.nominal(i));
     if (!solver_ || !memory_) throw std::bad_alloc();
     solver_->content = this;
     solver_->ops->gettype = [](SUNNonlinearSolver) { return SUNNONLINEARSOLVER_ROOTFIND; };
@@ -76,13 +77,22 @@ class Integrator::Ida {
   }
 
   void weigh(std::span<const double> values, std::span<double> weights) const {
-    const double* nominals = nominals_.data();
+    const double* size = sizes.values().data();
     const double scale = 1 / tolerance_;
 #pragma omp simd
-    for (std::size_t i = 0; i < values.size(); ++i) weights[i] = scale / (std::abs(values[i]) + nominals[i]);
+    for (std::size_t i = 0; i < values.size(); ++i) weights[i] = scale / (std::abs(values[i]) + size[i]);
+  }
+
+  /// After a step.
+  void adapt_sizes() {
+    if (!sizes.any_small()) return;
+    IDAGetEstLocalErrors(memory(), work.get());
+    sizes.discount_noise(last_step(), values_of(slopes.get()), values_of(work.get()));
+    sizes.observe(values_of(states.get()));
   }
 
   Corrector corrector;
+  StateSizes sizes;
   Vector states, slopes, work;
   std::exception_ptr exception;  ///< On its way round IDA's C code.
 
@@ -112,7 +122,6 @@ class Integrator::Ida {
 
   Owner<SUNNonlinearSolver> solver_{SUNNonlinSolNewEmpty(context_.get()), SUNNonlinSolFreeEmpty};
   Owner<void*> memory_{IDACreate(context_.get()), [](void* memory) { IDAFree(&memory); }};
-  std::vector<double> nominals_;
   double tolerance_;
 };
 
@@ -122,6 +131,11 @@ Integrator::Integrator(Instance& instance, SolverCounts& counts)
 }
 
 Integrator::~Integrator() = default;
+
+void Integrator::reset() {
+  if (ida_) ida_->sizes.reset();
+  restart();
+}
 
 void Integrator::restart() {
   time_ = start_ = instance_.time();
@@ -158,9 +172,15 @@ double Integrator::longest_step() const {
 /// derivatives. IDA's own choice knows only the first, and is some ten doublings shorter.
 double Integrator::first_step(double limit) {
   constexpr double kError = 0.1, kShare = 0.1;
+  const double longest = std::min(kShare * std::min(instance_.experiment().interval, longest_step()), limit - time_);
+  if (ida_->sizes.any_small()) {
+    // What a state is about to reach counts towards its size, which spares one that leaves zero many short steps.
+    for (std::size_t i = 0; i < work_.size(); ++i)
+      work_[i] = std::abs(states_[i]) + kShare * longest * std::abs(slopes_[i]);
+    ida_->sizes.observe(work_);
+  }
   const std::span<double> weights = values_of(ida_->work.get());
   ida_->weigh(states_, weights);
-  const double longest = std::min(kShare * std::min(instance_.experiment().interval, longest_step()), limit - time_);
   const double trial = std::min(kShare * longest, 1 / weighted_norm(slopes_, weights));
   for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = states_[i] + trial * slopes_[i];
   instance_.set_time(time_ + trial);
@@ -218,14 +238,24 @@ void Integrator::take_step(double limit) {
   IDASetStopTime(ida_->memory(), limit);
   const double from = time_;
   for (int stalls = 0; time_ <= from; ++stalls) {
-    if (stalls == kMostStalls) give_up("its steps have shrunk to nothing");
+    if (stalls == kMostStalls) return retry(limit, "its steps have shrunk to nothing");
     const int flag = IDASolve(ida_->memory(), limit, &time_, ida_->states.get(), ida_->slopes.get(), IDA_ONE_STEP);
     if (ida_->exception) std::rethrow_exception(std::exchange(ida_->exception, nullptr));
     if (flag == IDA_TOO_MUCH_ACC) give_up("the tolerance is finer than the precision of the numbers");
-    if (flag < 0)
-      give_up(flag == IDA_ERR_FAIL ? "no step is short enough to meet the tolerance" : "it converges at no step size");
+    if (flag == IDA_ERR_FAIL) return retry(limit, "no step is short enough to meet the tolerance");
+    if (flag < 0) return retry(limit, "it converges at no step size");
+    ida_->adapt_sizes();
     if (++counts_.steps % kCheckedSteps == 0) check_headway();
   }
+}
+
+/// No step could be taken. The sizes that were inferred for small states may have asked too much.
+void Integrator::retry(double limit, const std::string& cause) {
+  if (!ida_->sizes.relax()) give_up(cause);
+  ida_->corrector.at_solution = false;
+  place(time_);
+  restart();
+  start(limit);
 }
 
 /// Where a derivative jumps to and fro without events, as with sign(), the steps are tiny and most need a new Jacobian.
@@ -237,6 +267,7 @@ void Integrator::check_headway() {
   const bool laboured = jacobians > kCheckedSteps / 2 + (counts_.events - before.events);
   if (kCheckedSteps * instance_.experiment().duration() <= progress * (laboured ? kMostLabouredSteps : kMostSteps))
     return;
+  if (ida_->sizes.relax()) return;
   give_up("its last " + std::to_string(kCheckedSteps) + " steps covered only " + number_text(progress, 2) + " s");
 }
 

@@ -15,6 +15,8 @@ class Integrator {
   ~Integrator();
 
   /// Forgets the past, and starts from the instance's present time and states.
+  void reset();
+  /// The same, but it remembers how large the states have been.
   void restart();
   /// At the end of the last step the equations have changed, but no state and no derivative has. The past is kept if
   /// the next step shows that it still fits.
@@ -35,6 +37,7 @@ class Integrator {
   double first_step(double limit);
   void start(double limit);
   void take_step(double limit);
+  void retry(double limit, const std::string& cause);
   void check_headway();
 
   [[noreturn]] void give_up(const std::string& cause);

@@ -22,7 +22,7 @@ Simulation::~Simulation() = default;
 
 void Simulation::restart() {
   now_ = instance_.time();
-  integrator_->restart();
+  integrator_->reset();
   search_->restart();
 }
 

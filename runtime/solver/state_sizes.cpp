@@ -1,0 +1,141 @@
+#include "runtime/solver/state_sizes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace sheave::runtime {
+namespace {
+
+/// A size is this many times the greatest value, so that states of a few hundredths are not yet taken as small.
+constexpr double kHeadroom = 16;
+constexpr double kLeastSize = 1e-12;
+
+/// Calls `visit(from, to)` wherever node `to` depends directly on node `from`.
+template <class Visit>
+void for_each_dependence(const Chain& chain, Visit visit) {
+  for (std::uint32_t i = 0; i + 1 < chain.edge_starts.size(); ++i) {
+    for (std::uint32_t k = chain.edge_starts[i]; k < chain.edge_starts[i + 1]; ++k) {
+      visit(chain.edges[k].from, chain.inputs + i);
+    }
+  }
+  for (const Chain::Implicit& loop : chain.implicits) {
+    for (std::uint32_t i = 0; i < loop.residuals.size(); ++i) {
+      if (loop.residuals[i] != kNone) visit(loop.residuals[i], loop.first);
+      if (i > 0) visit(loop.first, loop.first + i);
+    }
+  }
+  for (std::uint32_t state = 0; state < chain.outputs.size(); ++state) {
+    if (chain.outputs[state] != kNone) visit(chain.outputs[state], state);
+  }
+}
+
+Pattern dependents_in(const Chain& chain) {
+  Pattern pattern;
+  pattern.starts.resize(chain.inputs + chain.edge_starts.size());
+  for_each_dependence(chain, [&](std::uint32_t from, std::uint32_t /*to*/) { ++pattern.starts[from]; });
+  std::partial_sum(pattern.starts.begin(), pattern.starts.end(), pattern.starts.begin());
+  pattern.columns.resize(pattern.starts.back());
+  for_each_dependence(chain,
+                      [&](std::uint32_t from, std::uint32_t to) { pattern.columns[--pattern.starts[from]] = to; });
+  return pattern;
+}
+
+}  // namespace
+
+StateSizes::StateSizes(Instance& instance)
+    : instance_(instance),
+      dependents_(dependents_in(instance.description().jacobian)),
+      sizes_(instance.description().states) {
+  const auto is_state = [&](Slot slot) { return slot >= kFirstStateSlot && slot - kFirstStateSlot < sizes_.size(); };
+  for (std::uint32_t i = 0; i < instance.relations().size(); ++i) {
+    const Relation& relation = instance.relations()[i];
+    const Slot slot = is_state(relation.left) ? relation.left : relation.right;
+    if (is_state(slot)) operands_.push_back({i, slot - kFirstStateSlot});
+  }
+  reset();
+}
+
+void StateSizes::reset() {
+  seen_.assign(dependents_.rows(), 0);
+  small_.clear();
+  for (std::uint32_t i = 0; i < sizes_.size(); ++i) {
+    if (instance_.description().nominals[i] == kNone) {
+      small_.push_back({.state = i, .least = kLeastSize});
+    } else {
+      sizes_[i] = instance_.nominal(i);
+      spread(i, sizes_[i]);
+    }
+  }
+  update();
+}
+
+/// A state is no smaller than those that it depends on, whose errors would otherwise swamp its tolerance. Sizes are
+/// rounded to powers of two, so that each node is raised only so often.
+void StateSizes::spread(std::uint32_t node, double size) {
+  size = size < 1 ? std::ldexp(2.0, std::ilogb(size)) : 1;
+  if (seen_[node] >= size) return;
+  seen_[node] = size;
+  pending_.assign(1, node);
+  while (!pending_.empty()) {
+    const std::uint32_t from = pending_.back();
+    pending_.pop_back();
+    for (std::uint32_t k = dependents_.starts[from]; k < dependents_.starts[from + 1]; ++k) {
+      const std::uint32_t to = dependents_.columns[k];
+      if (seen_[to] >= size) continue;
+      seen_[to] = size;
+      pending_.push_back(to);
+    }
+  }
+}
+
+void StateSizes::update() {
+  for (const Small& small : small_) sizes_[small.state] = std::max(seen_[small.state], small.least);
+  std::erase_if(small_, [&](const Small& small) { return sizes_[small.state] >= 1; });
+  // Only a size that was seen narrows a band: one at rest, or of noise, must go on holding its relation still.
+  constexpr double kVerySmall = 1e-4;
+  for (const auto [relation, state] : operands_) {
+    const bool narrows = sizes_[state] < kVerySmall && sizes_[state] == seen_[state];
+    instance_.relations().memory[relation].greatest_size = narrows ? sizes_[state] / kVerySmall : kNever;
+  }
+}
+
+void StateSizes::observe(std::span<const double> states) {
+  for (std::uint32_t i = 0; i < states.size(); ++i) {
+    const double size = kHeadroom * std::abs(states[i]);
+    if (size > std::max(seen_[i], kLeastSize)) spread(i, size);
+  }
+  update();
+}
+
+/// Judges the steps in which a state's error mattered. A smooth state travels far further than it errs, even at order
+/// one. Once it has, it is trusted for good, since a vibration that has died down to the tolerance looks like noise
+/// too.
+void StateSizes::discount_noise(double step, std::span<const double> slopes, std::span<const double> errors) {
+  constexpr double kLeastError = 0.05, kGrowth = 30;
+  constexpr int kJudgedSteps = 30;
+  const double tolerance = instance_.experiment().tolerance;
+  for (Small& small : small_) {
+    const double error = std::abs(errors[small.state]), size = sizes_[small.state];
+    if (small.smooth || error < kLeastError * tolerance * size) continue;
+    small.travel += step * std::abs(slopes[small.state]);
+    small.error += error;
+    if (++small.steps < kJudgedSteps) continue;
+    small.smooth = small.error < std::sqrt(kHeadroom * tolerance) * small.travel;
+    if (!small.smooth) small = {.state = small.state, .least = std::min(kGrowth * size, 1.0)};
+  }
+}
+
+/// Those that have hardly moved go first: a jump in the derivative of one is more than any step can resolve.
+bool StateSizes::relax() {
+  if (small_.empty()) return false;
+  const auto at_rest = [&](const Small& small) { return seen_[small.state] < small.least; };
+  const bool all = std::none_of(small_.begin(), small_.end(), at_rest);
+  for (Small& small : small_) {
+    if (all || at_rest(small)) small.least = 1;
+  }
+  update();
+  return true;
+}
+
+}  // namespace sheave::runtime
