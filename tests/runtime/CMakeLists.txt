@@ -1,1 +1,2 @@
 sheave_test(runtime sheave_runtime)
+sheave_pytests(runtime)
