@@ -78,7 +78,9 @@ void apply_option(const Command& command, const std::string& name, const std::st
 /// A built simulator may have its model's name, so a file's existence alone does not make a word a source.
 bool names_source(const std::string& word) {
   const bool path = word.find('/') < word.find('\'') || word == "." || word == "..";
-  return path || word.ends_with(".mo") || word.ends_with(".MO") || syntax::is_file(word + "/package.mo");
+  const bool saved_as_text = word.ends_with(".mo.txt") && syntax::is_file(word);
+  return path || word.ends_with(".mo") || word.ends_with(".MO") || saved_as_text ||
+         syntax::is_file(word + "/package.mo");
 }
 
 void apply_words(const Command& command, Arguments words, driver::Request& request) {

@@ -68,6 +68,21 @@ def test_no_output_overwrites_a_source(folder, option, name, link):
     assert source.read_text() == before
 
 
+@pytest.mark.parametrize("command, name", [("sweep --vary k=1,2 -o", "a.csv"), ("sweep --vary k=1,2 --stats", "a.json"),
+                                           ("linearize -o", "a.json"), ("build -o", "a"), ("export fmu -o", "a.fmu")])
+def test_no_other_command_overwrites_a_source(folder, command, name):
+    source = folder.path / "Decay.mo"
+    before = source.read_text()
+    os.link(source, folder.path / name)
+    assert "source" in folder.sheave(*command.split(), name, "Decay.mo", status=2).err
+    assert source.read_text() == before
+
+
+def test_a_source_that_an_editor_saved_as_text(folder):
+    (folder.path / "Decay.mo").rename(folder.path / "Decay.mo.txt")
+    assert "1 state" in folder.sheave("check", "Decay.mo.txt").out
+
+
 def test_an_unwritable_path(folder):
     assert "absent/a.csv" in folder.sheave("simulate", "Decay.mo", "-o", "absent/a.csv", status=2).err
 

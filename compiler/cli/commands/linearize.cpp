@@ -127,7 +127,12 @@ Status run(Invocation& invocation) {
   const Status status =
       compilation.attempt([&] { simulator.emplace(compilation, structure::Options{.linearization = true}); });
   if (status != Status::Done) return status;
-  if (output != nullptr) runtime::check_writable(*output);
+  if (output != nullptr) {
+    compilation.check_output(*output);
+    runtime::check_writable(*output);
+    if (runtime::same_file(*output, invocation.run.input))
+      throw Error(Code::Usage, {}, "writing '{}' would overwrite the input", *output);
+  }
   const driver::LinearModel model =
       driver::linearize(simulator->description(), simulator->routines(), invocation.run, time, invocation.host());
   if (model.status != Status::Done) return model.status;

@@ -120,6 +120,7 @@ class Study {
     const std::string* cases = invocation_.value("cases");
     for (const std::string& path : {path_, statistics_path_}) {
       if (path.empty()) continue;
+      invocation_.compilation().check_output(path);
       runtime::check_writable(path);
       if (runtime::same_file(path, options_.input) || (cases != nullptr && runtime::same_file(path, *cases))) {
         throw Error(Code::Usage, {}, "writing '{}' would overwrite a file that the sweep reads", path);
