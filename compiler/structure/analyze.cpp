@@ -39,7 +39,7 @@ class Attempt {
       select_states(work_, values_);
       matching_ = match_running(work_);
     } catch (const Singular& singular) {
-      throw explain(singular, work_, dae_, sources_);
+      throw explain(singular, work_, dae_, values_, sources_);
     }
     running_ = scheduler_.sort(matching_, work_.running);
     scheduler_.find_variation(running_.continuous);

@@ -187,7 +187,13 @@ void list_open_connectors(typing::Typer& typer, const Sets& sets, Instance& mode
       const bool whole = connector->is_leaf() || connector->rank() == 0;
       for (Instance& scalar : whole ? std::span(connector, 1) : connector->elements()) {
         if (!is_open(typer, sets, scalar)) continue;
-        typer.model.open_connectors.push_back({(part.parent() ? part : scalar).place(), typer.components.path(scalar)});
+        const Place place = (part.parent() ? part : scalar).place();
+        if (!scalar.is_leaf()) typer.model.open_connectors.push_back({place, typer.components.path(scalar)});
+        // A signal's connector is its variable.
+        for (std::int64_t i = 0; scalar.is_leaf() && i < scalar.size(); ++i) {
+          const ir::VariableId id = typer.components.variable(scalar, i)->variable;
+          typer.model.open_connectors.push_back({place, typer.model.variables[id].path});
+        }
       }
     }
   });

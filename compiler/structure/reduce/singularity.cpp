@@ -4,13 +4,11 @@
 #include <tuple>
 
 #include "compiler/ir/expand.h"
-#include "compiler/structure/wording.h"
-#include "runtime/text.h"
+#include "compiler/structure/reduce/dependence.h"
+#include "compiler/structure/reduce/findings.h"
 
 namespace sheave::structure {
 namespace {
-
-constexpr std::size_t kMostNotes = 6;
 
 bool is_unknown(const Facts& facts) {
   return facts.source == Source::Equation || facts.source == Source::Event || facts.source == Source::Delay;
@@ -18,40 +16,31 @@ bool is_unknown(const Facts& facts) {
 
 int depth_of(const ir::Path* path) { return path ? 1 + depth_of(path->parent) : 0; }
 
-bool is_within(const ir::Path* path, const ir::Path* component) {
-  return path && (path == component || is_within(path->parent, component));
-}
-
 void remove_repeats(std::vector<Index>& items) {
   std::sort(items.begin(), items.end());
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-/// What to say, with the likeliest culprits first.
-struct Findings {
-  std::vector<VariableId> undetermined, contested;
-  std::vector<ir::Origin> competing;
-  std::size_t missing = 0, surplus = 0;
-};
-
-/// The matching of the equations as they were written.
+/// The equations as they were written, and their matching.
 class Written {
  public:
-  Written(const Workspace& work, const lower::Dae& dae) : work_(work), dae_(dae), uses_(work.size()) {
+  Written(const Workspace& work, const lower::Dae& dae, const Sources& sources)
+      : work_(work), dae_(dae), sources_(sources), uses_(work.size()) {
     for (const lower::Equation& equation : dae.equations) {
+      std::vector<Index>& row = rows_.emplace_back();
       if (equation.left->type->kind == ir::TypeKind::Object) continue;
-      std::vector<Index> row;
       const bool real = equation.left->type->kind == ir::TypeKind::Real;
       collect(equation.left, real, row);
       if (!equation.assignment) collect(equation.right, real, row);
       remove_repeats(row);
       for (const VariableId id : row) ++uses_[id].count;
       if (equation.left->op == Op::Variable) uses_[equation.left->variable].defined = true;
-      matching_.add_row(work.build.arena().copy(row));
-      equations_.push_back(&equation);
+      matching_.add_row(row);
+      equation_of_.push_back(static_cast<Index>(rows_.size() - 1));
     }
     for (VariableId id = 0; id < work.time->variable; ++id) matching_.enable(id, is_unknown(work.facts[id]));
     matching_.maximize();
+    for (const ir::Origin& connector : dae.model.open_connectors) open_.insert(connector.instance);
   }
 
   bool is_regular() const { return matching_.is_perfect(); }
@@ -59,26 +48,20 @@ class Written {
   Findings findings() const {
     Findings found{.undetermined = matching_.undetermined_columns()};
     for (const VariableId id : found.undetermined) found.missing += matching_.is_free(id);
-    sort_by(found.undetermined, [&](VariableId id) { return innocence(id); });
-
-    std::vector<Index> rows = matching_.competing_rows();
-    std::unordered_map<const Expr*, int, ir::ExprHash, ir::ExprSame> copies;
-
-    const auto whole = [&](Index row) {
-      return work_.build.relation(Op::Equal, equations_[row]->left, equations_[row]->right);
-    };
-    for (const Index row : rows) ++copies[whole(row)];
-    for (const Index row : rows) {
-      const Index column = matching_.column_of(row);
-      found.surplus += column == kNone;
-      if (column != kNone) found.contested.push_back(column);
+    std::vector<Index> competing;
+    for (const Index row : matching_.competing_rows()) {
+      found.surplus += matching_.column_of(row) == kNone;
+      competing.push_back(equation_of_[row]);
     }
-    sort_by(rows, [&](Index row) {
-      return std::tuple(whole(row)->is_literal() || copies[whole(row)] == 1,
-                        depth_of(equations_[row]->origin.instance));
-    });
-    for (const Index row : rows) found.competing.push_back(equations_[row]->origin);
-    return found;
+    return ranked(std::move(found), std::move(competing));
+  }
+
+  Findings findings(const Dependence& dependence) const {
+    return ranked({.undetermined = dependence.undetermined,
+                   .missing = dependence.defect,
+                   .surplus = dependence.defect,
+                   .floats = dependence.floats && dependence.undetermined.size() > 1},
+                  dependence.equations);
   }
 
  private:
@@ -90,137 +73,119 @@ class Written {
   void collect(const Expr* side, bool real, std::vector<Index>& row) const {
     ir::walk(side, [&](const Expr* node) {
       const bool is_real = node->type->kind == ir::TypeKind::Real;
-      if (node->op == Op::Variable && is_real == real) row.push_back(node->variable);
+      if (node->op == Op::Variable && is_real == real && is_unknown(work_.facts[node->variable]))
+        row.push_back(node->variable);
       return node->op != Op::Pre && node->op != Op::Edge && !node->is_relation();
     });
+  }
+
+  Findings ranked(Findings found, std::vector<Index> competing) const {
+    std::unordered_map<const Expr*, int, ir::ExprHash, ir::ExprSame> copies;
+    const auto whole = [&](Index i) {
+      return work_.build.relation(Op::Equal, dae_.equations[i].left, dae_.equations[i].right);
+    };
+    for (const Index i : competing) ++copies[whole(i)];
+    sort_by(competing, [&](Index i) { return std::pair(whole(i)->is_literal() || copies[whole(i)] == 1, doubt(i)); });
+    for (const Index i : competing) {
+      found.competing.push_back(dae_.equations[i]);
+      found.contested.insert(found.contested.end(), rows_[i].begin(), rows_[i].end());
+    }
+    remove_repeats(found.contested);
+    const auto depth = [&](VariableId id) { return depth_of(work_.model.variables[id].path); };
+    sort_by(found.contested, depth);
+    if (found.missing == found.surplus) {
+      sort_by(found.undetermined, [&](VariableId id) { return std::pair(depth(id), id); });
+    } else {
+      sort_by(found.undetermined, [&](VariableId id) { return innocence(id); });
+    }
+    if (competing.size() == 1 && found.missing == found.surplus) found.contested.clear();
+    return found;
+  }
+
+  /// What the user wrote is likelier to be too much than a library's equation, and that is likelier if it imposes a
+  /// value. A connection brings an equation for each that it takes away.
+  std::tuple<bool, bool, bool, bool, int> doubt(Index i) const {
+    const lower::Equation& equation = dae_.equations[i];
+    const SourceFile* file = sources_.file_of(equation.origin.place);
+    const Expr* left = equation.left;
+    const bool is_variable = left->op == Op::Variable;
+    const ir::Path* path = is_variable ? work_.model.variables[left->variable].path : nullptr;
+    const bool zero_flow = path && open_.contains(path->parent) && is_zero_flow(equation, dae_.model);
+    const bool own = file == sources_.file_of(dae_.model.place) && !zero_flow;
+    const bool links = zero_flow || is_connection(file, equation.origin.place);
+    const bool imposes = rows_[i].size() <= 1;
+    return {links || !(own || imposes), !own, !(imposes && is_variable && work_.facts[left->variable].differentiated),
+            zero_flow, depth_of(equation.origin.instance)};
+  }
+
+  /// The equations of a connection are placed at its keyword.
+  static bool is_connection(const SourceFile* file, Place place) {
+    constexpr std::string_view kKeyword = "connect";
+    if (file == nullptr) return false;
+    const std::string_view text = std::string_view(file->text).substr(place.offset - file->start.offset);
+    return text.starts_with(kKeyword) && text.find_first_not_of(" \t\n", kKeyword.size()) == text.find('(');
   }
 
   /// A variable that no equation seems meant for is the likeliest to lack one.
   std::tuple<bool, bool, int, int> innocence(VariableId id) const {
     const ir::Path* path = work_.model.variables[id].path;
-    const bool open = std::any_of(dae_.model.open_connectors.begin(), dae_.model.open_connectors.end(),
-                                  [&](const ir::Origin& connector) { return connector.instance == path; });
-    return {!open, uses_[id].defined || work_.facts[id].differentiated, depth_of(path), uses_[id].count};
+    const bool meant = uses_[id].defined || work_.facts[id].differentiated || work_.model.variables[id].fixed;
+    const bool open = open_.contains(path) && (!uses_[id].defined || uses_[id].count == 1);
+    return {!open, meant, depth_of(path), uses_[id].count};
   }
 
   const Workspace& work_;
   const lower::Dae& dae_;
+  const Sources& sources_;
   std::vector<Uses> uses_;
-  std::vector<const lower::Equation*> equations_;
+  std::deque<std::vector<Index>> rows_;  ///< The unknowns of each equation of the Dae.
+  std::vector<Index> equation_of_;       ///< Of each row of the matching.
+  std::unordered_set<const ir::Path*> open_;
   Matching matching_;
 };
 
-class Report {
- public:
-  Report(const Workspace& work, Findings findings) : work_(work), found_(std::move(findings)) {
-    for (std::vector<VariableId>* ids : {&found_.undetermined, &found_.contested}) {
-      std::erase_if(*ids, [&](VariableId id) { return work.name(id).empty(); });
+/// For a fault that shows only in the simplified equations.
+Findings findings_of(const Singular& singular, const Workspace& work, const lower::Dae& dae) {
+  Findings found{.undetermined = singular.undetermined};
+  for (const EquationId id : singular.competing) {
+    const Equation& equation = work.equations[id];
+    found.competing.push_back(equation.written != kNone
+                                  ? dae.equations[equation.written]
+                                  : lower::Equation{equation.left, equation.right, equation.origin});
+    for (VariableId variable : equation.solvable) {
+      while (work.facts[variable].integral != kNone) variable = work.facts[variable].integral;
+      if (is_unknown(work.facts[variable])) found.contested.push_back(variable);
     }
   }
+  remove_repeats(found.contested);
+  return found;
+}
 
-  Error error(const Sources& sources) const {
-    Error result = headline();
-    if (!blames_equation() && found_.missing == found_.surplus && !found_.contested.empty()) {
-      result.notes.push_back({{}, "and too many equations determine " + names(found_.contested)});
-    } else if (found_.missing < found_.surplus && !found_.undetermined.empty()) {
-      result.notes.push_back({{}, "and too few equations determine " + names(found_.undetermined)});
+/// The variables that are zero, and multiply what is undetermined in a competing equation.
+std::vector<VariableId> zero_factors(const Findings& found, Workspace& work, ParameterValues& values) {
+  const std::unordered_set<VariableId> undetermined(found.undetermined.begin(), found.undetermined.end());
+  const auto is_undetermined = [&](const Expr* node) {
+    return node->op == Op::Variable && undetermined.contains(node->variable);
+  };
+  std::vector<VariableId> zeros;
+  const auto note_zero = [&](const Expr* node) {
+    if (node->op == Op::Variable && known_value(node, work, values) == 0) zeros.push_back(node->variable);
+    return true;
+  };
+  const auto visit = [&](const Expr* node) {
+    for (std::size_t i = 0; i < 2 && node->op == Op::Multiply; ++i) {
+      if (known_value(node->operand(i), work, values) == 0 && ir::any_node(node->operand(1 - i), is_undetermined))
+        ir::walk(node->operand(i), note_zero);
     }
-    add_components(result);
-    add_open_connectors(result);
-    add_competing(result);
-    const ir::Path* culprit = found_.competing.empty() ? nullptr : found_.competing[0].instance;
-    if (!blames_equation()) culprit = work_.model.variables[found_.undetermined[0]].path;
-    return at_own_place(std::move(result), culprit, work_.model, sources);
+    return true;
+  };
+  for (const lower::Equation& equation : found.competing) {
+    ir::walk(equation.left, visit);
+    ir::walk(equation.right, visit);
   }
-
- private:
-  std::string names(Row ids) const { return quoted_names(work_, ids); }
-
-  static std::string count_of(std::size_t equations) {
-    return equations == 1 ? "one equation" : fmt::format("{} equations", equations);
-  }
-
-  bool blames_equation() const { return found_.surplus > found_.missing || found_.undetermined.empty(); }
-
-  void add_components(Error& error) const {
-    std::vector<std::string> names;
-    std::unordered_set<const ir::Path*> seen{nullptr};
-    const auto add = [&](const ir::Path* path) {
-      if (seen.insert(outermost(path)).second) names.push_back(runtime::in_quotes(ir::to_string(outermost(path))));
-    };
-    for (const ir::Origin& origin : found_.competing) add(origin.instance);
-    for (const VariableId id : found_.undetermined) {
-      if (const ir::Path* path = work_.model.variables[id].path) add(path->parent);
-    }
-    if (names.size() < 2) return;
-    error.notes.push_back({{}, "the components involved are " + runtime::list_text(names)});
-    if (found_.missing == found_.surplus)
-      error.notes.push_back(
-          {{}, "look for a missing ground or housing, or a motion or potential that is imposed twice"});
-  }
-
-  Error headline() const {
-    const std::vector<VariableId>& free = found_.undetermined;
-    const Place contested = found_.competing.empty() ? work_.model.place : found_.competing[0].place;
-    if (blames_equation()) {
-      const std::string where = found_.competing.empty() ? "" : in_component(found_.competing[0].instance);
-      const std::string what = found_.contested.empty() ? "has no unknown left to determine"
-                                                        : "competes with others for " + names(found_.contested);
-      if (found_.surplus == found_.missing)
-        return {Code::Unsolvable, contested, "the equations have no unique solution: this one{} {}", where, what};
-      return {Code::TooManyEquations,
-              contested,
-              "the model has {} too many: this one{} {}",
-              count_of(found_.surplus - found_.missing),
-              where,
-              what};
-    }
-    const Place place = work_.model.variables[free[0]].place;
-    if (found_.missing == found_.surplus) {
-      return {Code::Unsolvable, place, "the equations have no unique solution: they do not determine {}", names(free)};
-    }
-    Error result(Code::TooFewEquations, place, "the model has {} too few: nothing determines '{}'",
-                 count_of(found_.missing - found_.surplus), work_.name(free[0]));
-    if (free.size() > 1) {
-      const std::string others = (free.size() > 2 ? "one of " : "") + names(Row(free).subspan(1));
-      result.notes.push_back({{}, "what is missing could also be an equation for " + others});
-    }
-    return result;
-  }
-
-  void add_competing(Error& error) const {
-    std::vector<Place> shown{error.place};
-    for (const ir::Origin& origin : found_.competing) {
-      if (shown.size() > kMostNotes) break;
-      if (std::find(shown.begin(), shown.end(), origin.place) != shown.end()) continue;
-      shown.push_back(origin.place);
-      const char* role = found_.competing.size() == 1
-                             ? "this equation{} adds nothing to the others, or contradicts them"
-                             : "this equation{} is one of those that compete";
-      error.notes.push_back({origin.place, fmt::format(fmt::runtime(role), in_component(origin.instance))});
-    }
-  }
-
-  void add_open_connectors(Error& error) const {
-    std::size_t shown = 0;
-    for (const ir::Origin& connector : work_.model.open_connectors) {
-      const auto has = [&](const std::vector<VariableId>& ids) {
-        return std::any_of(ids.begin(), ids.end(), [&](VariableId id) {
-          return is_within(work_.model.variables[id].path, connector.instance);
-        });
-      };
-      // A free flange is common and harmless, unless the zero flow that it gets is what competes.
-      const std::vector<VariableId>& free = found_.undetermined;
-      if (!has(found_.contested) && (free.empty() || !has({free[0]}))) continue;
-      error.notes.push_back(
-          {connector.place, fmt::format("nothing is connected to '{}'", ir::to_string(connector.instance))});
-      if (++shown == kMostNotes) break;
-    }
-  }
-
-  const Workspace& work_;
-  Findings found_;
-};
+  remove_repeats(zeros);
+  return zeros;
+}
 
 }  // namespace
 
@@ -251,34 +216,16 @@ void require_regular(const Workspace& work) {
   require_perfect(matching, work.running);
 }
 
-Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae, const Sources& sources) {
-  if (const Written written(work, dae); !written.is_regular()) return Report(work, written.findings()).error(sources);
-  Findings found{.undetermined = singular.undetermined};
-  for (const EquationId id : singular.competing) {
-    found.competing.push_back(work.equations[id].origin);
-    for (VariableId variable : work.equations[id].solvable) {
-      while (work.facts[variable].integral != kNone) variable = work.facts[variable].integral;
-      if (is_unknown(work.facts[variable])) found.contested.push_back(variable);
-    }
-  }
-  remove_repeats(found.contested);
-  Error error = Report(work, std::move(found)).error(sources);
-  std::vector<VariableId> decisive;
-  for (const EquationId id : singular.competing) {
-    const Equation& equation = work.equations[id];
-    if (equation.written == kNone || decisive.size() > kMostNotes) continue;
-    for (const Expr* side : {dae.equations[equation.written].left, dae.equations[equation.written].right}) {
-      ir::walk(side, [&](const Expr* node) {
-        const Facts* facts = node->op == Op::Variable ? &work.facts[node->variable] : nullptr;
-        if (facts && facts->value && facts->value->op == Op::Variable) facts = &work.facts[facts->value->variable];
-        if (facts && facts->frozen) decisive.push_back(node->variable);
-        return true;
-      });
-    }
-  }
-  if (!decisive.empty())
-    error.notes.push_back({{}, "the value of " + quoted_names(work, decisive) + " takes terms out of these equations"});
-  return error;
+Error explain(const Singular& singular, Workspace& work, const lower::Dae& dae, ParameterValues& values,
+              const Sources& sources) {
+  const Written written(work, dae, sources);
+  if (!written.is_regular()) return describe(written.findings(), work, sources);
+  const Dependence dependence = find_dependence(work, dae, values);
+  Findings found = dependence.defect > 0 ? written.findings(dependence) : findings_of(singular, work, dae);
+  // That no one equation is at fault is the point of a missing ground.
+  if (found.floats) found.competing.clear();
+  found.zeros = zero_factors(found, work, values);
+  return describe(std::move(found), work, sources);
 }
 
 }  // namespace sheave::structure

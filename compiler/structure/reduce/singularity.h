@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/structure/graph/matching.h"
-#include "compiler/structure/workspace.h"
+#include "compiler/structure/reduce/parameters.h"
 
 namespace sheave::structure {
 
@@ -20,6 +20,7 @@ void require_perfect(const Matching& matching, std::span<const EquationId> equat
 void require_regular(const Workspace& work);
 
 /// In terms of the equations as they were written if those show the fault, and else of the simplified ones.
-Error explain(const Singular& singular, const Workspace& work, const lower::Dae& dae, const Sources& sources);
+Error explain(const Singular& singular, Workspace& work, const lower::Dae& dae, ParameterValues& values,
+              const Sources& sources);
 
 }  // namespace sheave::structure

@@ -66,6 +66,12 @@ class Initializer {
     for (const Index reached : matching_.reached_rows().subspan(1)) {
       if (reached >= first_condition_ && found.rivals.size() < kMostRivals) found.rivals.push_back(equations_[reached]);
     }
+    // Without another condition, the value comes from equations that need nothing else, such as a source's.
+    const bool imposed = found.rivals.empty();
+    for (const Index reached : matching_.reached_rows().subspan(1)) {
+      if (imposed && matching_.graph()[reached].size() == 1 && found.rivals.size() < kMostRivals)
+        found.rivals.push_back(equations_[reached]);
+    }
     if (earlier >= kMostExplained) close_reached();
     return found;
   }

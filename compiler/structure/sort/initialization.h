@@ -7,7 +7,7 @@ namespace sheave::structure {
 /// An initial condition with nothing left to determine. It must hold all the same.
 struct Redundant {
   EquationId equation;
-  std::vector<EquationId> rivals;  ///< Some of the conditions that determine its variables.
+  std::vector<EquationId> rivals;  ///< Some of the conditions, or else equations, that determine its variables.
 };
 
 struct InitialSystem {

@@ -89,4 +89,89 @@ package Singularities "What is said of equations that have no unique solution"
     // expect: status 1
     // expect: says nothing is connected to 'motor.flange'
   end LooseSource;
+
+  model OpenInput
+    Sheave.Rotational.Torque motor; // expect: here
+    Sheave.Rotational.Inertia shaft(J = 1);
+  equation
+    connect(motor.flange, shaft.flange_a);
+    // expect: status 1
+    // expect: says nothing determines 'motor.tau'
+    // expect: says nothing is connected to 'motor.tau'
+    // expect: never says 'shaft.flange_b'
+  end OpenInput;
+
+  model ImposedSpeed "The user's equation is blamed, and not a connection or the free flange"
+    Sheave.Rotational.Torque motor(tau = 1);
+    Sheave.Rotational.Inertia shaft(J = 1);
+  equation
+    connect(motor.flange, shaft.flange_a);
+    shaft.w = 5; // expect: here
+    // expect: status 1
+    // expect: says this holds 'shaft.w' at all times
+    // expect: never says nothing is connected
+  end ImposedSpeed;
+
+  model JumpWithoutReinit
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = -1;
+    when x < 0.5 then
+      x = 1; // expect: here
+    end when;
+    // expect: status 1
+    // expect: says write reinit(x, ...)
+  end JumpWithoutReinit;
+
+  model EquationForParameter
+    parameter Real k = 1;
+  equation
+    k = 2;
+    // expect: status 1
+    // expect: says 'k' is a parameter
+  end EquationForParameter;
+
+  model NoInertia
+    Sheave.Rotational.Torque motor(tau = 1);
+    Sheave.Rotational.Inertia shaft(J = 0);
+  equation
+    connect(motor.flange, shaft.flange_a);
+    // expect: status 1
+    // expect: says 'shaft.J' is zero
+  end NoInertia;
+
+  model NoGround "Every potential is free, and no current or difference is"
+    connector Pin
+      Real v;
+      flow Real i;
+    end Pin;
+    model Branch
+      parameter Real E = 0, R = 0, L = 0;
+      Pin p, n;
+      Real drop = p.v - n.v;
+    equation
+      drop = E + R*p.i + L*der(p.i);
+      p.i + n.i = 0;
+    end Branch;
+    Branch battery(E = 12), lamp(R = 6), coil(L = 0.1);
+  equation
+    connect(battery.p, lamp.p);
+    connect(lamp.n, coil.p);
+    connect(coil.n, battery.n);
+    // expect: status 1
+    // expect: says 'battery.p.v', 'battery.n.v', 'lamp.p.v', 'lamp.n.v', 'coil.p.v' and 'coil.n.v'
+    // expect: says only their differences are determined
+    // expect: never says drop
+    // expect: never says .i'
+  end NoGround;
+
+  model StartAgainstSource
+    Sheave.Rotational.Speed drive(w_ref = 5);
+    Sheave.Rotational.Inertia shaft(J = 1, w(start = 0, fixed = true)); // expect: here
+  equation
+    connect(drive.flange, shaft.flange_a);
+    // expect: status 1
+    // expect: code initial-conflict
+    // expect: says in 'drive'
+  end StartAgainstSource;
 end Singularities;

@@ -1,0 +1,184 @@
+#include "compiler/structure/reduce/findings.h"
+
+#include <algorithm>
+
+#include "compiler/ir/expand.h"
+#include "compiler/structure/wording.h"
+#include "runtime/text.h"
+
+namespace sheave::structure {
+namespace {
+
+constexpr std::size_t kMostNotes = 6;
+
+std::string count_of(std::size_t equations) {
+  return equations == 1 ? "one equation" : fmt::format("{} equations", equations);
+}
+
+class Report {
+ public:
+  Report(const Workspace& work, Findings findings) : work_(work), found_(std::move(findings)) {
+    for (std::vector<VariableId>* ids : {&found_.undetermined, &found_.contested, &found_.zeros}) {
+      std::erase_if(*ids, [&](VariableId id) { return work.name(id).empty(); });
+    }
+    find_open_connectors();
+  }
+
+  Error error(const Sources& sources) const {
+    Error result = headline();
+    add_cause(result);
+    add_other_side(result);
+    add_components(result);
+    add_competing(result);
+    const ir::Path* culprit = found_.competing.empty() ? nullptr : found_.competing[0].origin.instance;
+    if (!blames_equation()) culprit = work_.model.variables[found_.undetermined[0]].path;
+    return at_own_place(std::move(result), culprit, work_.model, sources);
+  }
+
+ private:
+  std::string names(Row ids) const { return quoted_names(work_, ids); }
+  bool is_balanced() const { return found_.missing == found_.surplus; }
+  bool blames_equation() const { return found_.surplus > found_.missing || found_.undetermined.empty(); }
+
+  /// A free flange is common and harmless, unless it lacks an equation or the zero flow that it gets is what competes.
+  void find_open_connectors() {
+    std::unordered_set<const ir::Path*> suspects;
+    const auto suspect = [&](VariableId id) {
+      const ir::Path* path = work_.model.variables[id].path;
+      while (path && suspects.insert(path).second) path = path->parent;
+    };
+    if (!found_.undetermined.empty()) suspect(found_.undetermined[0]);
+    if (found_.missing > 0) {
+      std::ranges::for_each(found_.contested, suspect);
+    } else if (!found_.competing.empty()) {
+      for (const Expr* side : {found_.competing[0].left, found_.competing[0].right}) {
+        ir::walk(side, [&](const Expr* node) {
+          if (node->op == Op::Variable && std::ranges::count(found_.contested, node->variable) > 0)
+            suspect(node->variable);
+          return true;
+        });
+      }
+    }
+    for (const ir::Origin& connector : work_.model.open_connectors) {
+      if (open_.size() < kMostNotes && suspects.contains(connector.instance)) open_.push_back(connector);
+    }
+  }
+
+  Error headline() const {
+    const std::vector<VariableId>& free = found_.undetermined;
+    if (blames_equation()) {
+      const ir::Origin origin = found_.competing.empty() ? ir::Origin{work_.model.place} : found_.competing[0].origin;
+      const std::string what =
+          fmt::format("this one{} {}", in_component(origin.instance),
+                      found_.contested.empty() ? "has no unknown left to determine"
+                                               : "competes with others for " + names(found_.contested));
+      if (is_balanced()) return {Code::Unsolvable, origin.place, "the equations have no unique solution: {}", what};
+      return {Code::TooManyEquations, origin.place, "the model has {} too many: {}",
+              count_of(found_.surplus - found_.missing), what};
+    }
+    const Place place = work_.model.variables[free[0]].place;
+    if (is_balanced())
+      return {Code::Unsolvable, place, "the equations have no unique solution: they do not determine {}", names(free)};
+    return {Code::TooFewEquations, place, "the model has {} too few: nothing determines '{}'",
+            count_of(found_.missing - found_.surplus), work_.name(free[0])};
+  }
+
+  void add_cause(Error& error) const {
+    for (const ir::Origin& connector : open_) {
+      error.notes.push_back(
+          {connector.place, fmt::format("nothing is connected to '{}'", ir::to_string(connector.instance))});
+    }
+    if (!found_.zeros.empty()) {
+      error.notes.push_back({{},
+                             fmt::format("{} {} zero, which takes terms out of the equations", names(found_.zeros),
+                                         found_.zeros.size() == 1 ? "is" : "are")});
+    }
+    if (found_.floats) {
+      error.notes.push_back(
+          {{}, "only their differences are determined; connect a ground or a housing, or give one of them a value"});
+    }
+    if (found_.missing == 0 && !found_.competing.empty()) add_advice(error, found_.competing[0]);
+  }
+
+  /// For an equation too many that was probably meant to say something else.
+  void add_advice(Error& error, const lower::Equation& equation) const {
+    const Expr* left = equation.left->op == Op::Der ? equation.left->operand(0) : equation.left;
+    if (left->op != Op::Variable || work_.name(left->variable).empty()) return;
+    const ir::Variable& variable = work_.model.variables[left->variable];
+    const auto advise = [&](const char* text) {
+      error.notes.push_back({{}, fmt::format(fmt::runtime(text), work_.name(left->variable))});
+    };
+    if (variable.is_parameter()) return advise("'{}' is a parameter or constant, so no equation can determine it");
+    if (left != equation.left || !work_.facts[left->variable].differentiated) return;
+    if (equation.assignment && variable.variability == ir::Variability::Discrete) {
+      advise("to make a state jump in a when-equation, write reinit({}, ...)");
+    } else if (is_parameter_expression(equation.right)) {
+      advise("this holds '{}' at all times; a starting value is written (start = ..., fixed = true)");
+    }
+  }
+
+  void add_other_side(Error& error) const {
+    const Row free = found_.undetermined;
+    if (found_.missing > found_.surplus && free.size() > 1) {
+      const std::string others = (free.size() > 2 ? "one of " : "") + names(free.subspan(1));
+      error.notes.push_back({{}, "what is missing could also be an equation for " + others});
+    }
+    if (!blames_equation() && !found_.contested.empty() && !found_.floats) {
+      error.notes.push_back({{}, "and too many equations determine " + names(found_.contested)});
+    } else if (blames_equation() && !free.empty()) {
+      error.notes.push_back({{}, "and too few equations determine " + names(free)});
+    }
+  }
+
+  void add_components(Error& error) const {
+    std::vector<std::string> names;
+    std::unordered_set<const ir::Path*> seen{nullptr};
+    const auto add = [&](const ir::Path* path) {
+      if (seen.insert(outermost(path)).second) names.push_back(runtime::in_quotes(ir::to_string(outermost(path))));
+    };
+    for (const lower::Equation& equation : found_.competing) add(equation.origin.instance);
+    for (const VariableId id : found_.undetermined) {
+      if (const ir::Path* path = work_.model.variables[id].path) add(path->parent);
+    }
+    if (names.size() < 2) return;
+    error.notes.push_back({{}, "the components involved are " + runtime::list_text(names)});
+    if (is_balanced() && open_.empty() && found_.zeros.empty() && !found_.floats) {
+      error.notes.push_back(
+          {{}, "look for a motion or potential that is imposed twice, or a missing ground or housing"});
+    }
+  }
+
+  void add_competing(Error& error) const {
+    std::vector<Place> shown;
+    if (blames_equation()) shown.push_back(error.place);
+    const char* role = found_.competing.size() == 1 ? "adds nothing to the others, or contradicts them"
+                                                    : "is one of those that compete";
+    for (const lower::Equation& equation : found_.competing) {
+      const ir::Origin& origin = equation.origin;
+      if (shown.size() >= kMostNotes) break;
+      if (std::ranges::count(shown, origin.place) > 0 || is_zero_flow(equation, work_.model)) continue;
+      shown.push_back(origin.place);
+      error.notes.push_back({origin.place, fmt::format("this equation{} {}", in_component(origin.instance), role)});
+    }
+  }
+
+  const Workspace& work_;
+  Findings found_;
+  std::vector<ir::Origin> open_;
+};
+
+}  // namespace
+
+bool is_zero_flow(const lower::Equation& equation, const ir::Model& model) {
+  if (equation.left->op != Op::Variable || !equation.right->equals(0)) return false;
+  const ir::Path* path = model.variables[equation.left->variable].path;
+  return path && std::ranges::any_of(model.open_connectors, [&](const ir::Origin& connector) {
+           return connector.place == equation.origin.place && connector.instance == path->parent;
+         });
+}
+
+Error describe(Findings findings, const Workspace& work, const Sources& sources) {
+  return Report(work, std::move(findings)).error(sources);
+}
+
+}  // namespace sheave::structure
