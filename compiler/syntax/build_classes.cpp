@@ -175,6 +175,15 @@ void Builder::element(Grammar::ElementContext* node, std::vector<Element*>& out)
 
   Grammar::ComponentClauseContext* clause = node->components;
   const Name type = name(clause->type);
+  // `equations x = 1;` is a declaration, and what is then wrong with it would not show why.
+  const Token& word = ParserToken::of(node->start).token();
+  if (type.parts.size() == 1 && word.kind == TokenKind::Ident && file_.text[word.offset + word.length] == '\n') {
+    if (const std::string meant = nearest(word.text(file_), {"equation", "algorithm"}); !meant.empty()) {
+      context_.diagnostics.warning(Error(Code::Syntax, place(node->start),
+                                         "'{}' is read as the name of a type; did you mean '{}'?", word.text(file_),
+                                         meant));
+    }
+  }
   const Exprs type_dimensions = subscripts(clause->dimensions);
   for (Grammar::ComponentDeclarationContext* declaration : clause->declarations) {
     Component* declared = component(clause->prefixes, type, declaration->declared, declaration->comment);

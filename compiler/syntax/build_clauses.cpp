@@ -1,4 +1,5 @@
 #include "compiler/syntax/builder.h"
+#include "compiler/syntax/mismatch.h"
 
 namespace sheave::syntax {
 
@@ -42,6 +43,7 @@ const Clause* Builder::equation(Grammar::EquationContext* node) {
   if (relation != nullptr && relation->op == Operator::Equal) {
     throw Error(Code::Syntax, relation->op_place, "an equation is written with '=', not '=='");
   }
+  if (auto error = joined_end(ParserToken::of(node->start).token(), file_)) throw std::move(*error);
   throw Error(Code::Syntax, where, "this equation is missing its '=' and its other side");
 }
 

@@ -1,6 +1,7 @@
 // Syntax errors in words.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "compiler/support/diagnostics.h"
@@ -25,6 +26,9 @@ struct Mismatch {
 };
 
 Error describe(const Mismatch& mismatch);
+
+/// The error for `endif` and the like, if `word` is one.
+std::optional<Error> joined_end(const Token& word, const SourceFile& file);
 
 /// Whether an item merely lacks the ';' at the end of its line, so that parsing can go on.
 bool lacks_only_semicolon(const Mismatch& mismatch);
