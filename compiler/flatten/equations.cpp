@@ -168,6 +168,21 @@ void flatten_if(const Context& cx, const syntax::IfClause& clause, Block& block)
   merge_branches(cx, std::move(branches), block);
 }
 
+/// `n = n + 1` has no solution, and the run would only say so.
+void warn_of_missing_pre(const Context& cx, const ir::Equation& equation) {
+  if (equation.left->op != ir::Op::Variable) return;
+  bool reads_itself = false;
+  ir::walk(equation.right, [&](Value node) {
+    reads_itself = reads_itself || node == equation.left;
+    return node->op != ir::Op::Pre && node->op != ir::Op::If && node->op != ir::Op::Index;
+  });
+  if (!reads_itself) return;
+  const std::string name = ir::to_string(cx.typer.model.variables[equation.left->variable].path);
+  cx.typer.diagnostics.warning(
+      Error(Code::When, equation.origin.place,
+            "'{}' is computed from its own new value; its value before the event is written pre(...)", name));
+}
+
 void flatten_when(const Context& cx, const syntax::WhenClause& clause, Block& block) {
   const Context inside = typing::inside_when(cx, clause.place);
   ir::Statement when{ir::StatementKind::When, clause.place};
@@ -179,8 +194,10 @@ void flatten_when(const Context& cx, const syntax::WhenClause& clause, Block& bl
     if (when.branches.size() == 1) first = body.equations;
     require_same_variables(cx, first, body.equations);
     ir::Statements& statements = when.branches.back().body;
-    for (const ir::Equation& equation : body.equations)
+    for (const ir::Equation& equation : body.equations) {
+      warn_of_missing_pre(cx, equation);
       statements.push_back({ir::StatementKind::Assign, equation.origin.place, {equation.left}, {equation.right}});
+    }
     statements.insert(statements.end(), body.actions.begin(), body.actions.end());
   }
   block.actions.push_back(std::move(when));

@@ -69,7 +69,13 @@ void read_experiment(typing::Typer& typer, Instance& model) {
                                                                          {"Tolerance", &experiment.tolerance}};
   for (instance::Class* base : model.type().ancestry()) {
     const syntax::Argument* annotation = syntax::find_argument(base->definition().body().annotation, "experiment");
-    if (!annotation) continue;
+    if (!annotation) {
+      if (const syntax::Argument* slip = syntax::find_argument(base->definition().body().annotation, "Experiment")) {
+        typer.diagnostics.warning(
+            Error(Code::Modifier, slip->place, "the annotation 'Experiment' is ignored; did you mean 'experiment'?"));
+      }
+      continue;
+    }
     if (annotation->modification) warn_of_misspelt_entries(typer, *annotation->modification);
     for (const auto& [name, entry] : entries) {
       const syntax::Expr* written = syntax::find_value(annotation->modification, name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/instance/advice.h"
 #include "compiler/instance/builder.h"
 #include "compiler/instance/inner_outer.h"
 #include "compiler/instance/names.h"
@@ -75,14 +76,16 @@ Found select_in_class(Class& type, Symbol name, Place place, Scope scope) {
   if (const Found literal = find_literal(type, name)) return literal;
   const std::optional<std::uint32_t> position = find_element(type, name);
   if (!position) {
-    throw Error(Code::UnknownName, place, "'{}' has no {} '{}'{}", type.full_name(),
-                type.enumeration() != nullptr ? "literal" : "element", name.str(),
-                suggestion(name, element_names(type)));
+    const char* what = type.enumeration() != nullptr ? "literal" : "element";
+    throw with_advice({Code::UnknownName, place, "'{}' has no {} '{}'", type.full_name(), what, name.str()}, name, type,
+                      false);
   }
   check_public(type, *position, place);
   if (type.is_partial() && scope.instance != nullptr && scope.instance->in_model()) {
-    throw Error(Code::Partial, place, "'{}' is partial, so '{}' cannot be looked up in it{}", type.full_name(),
-                name.str(), type.definition().replaceable ? "; redeclare it" : "");
+    // A component whose medium was not chosen uses it in many places, and the one mistake is in its declaration.
+    throw at_own_component({Code::Partial, place, "'{}' is partial, so '{}' cannot be looked up in it{}",
+                            type.full_name(), name.str(), type.definition().replaceable ? "; redeclare it" : ""},
+                           type.enclosing().instance, "it is used here");
   }
   const Found found = found_at(type.instance(), *position);
   if ((found.type == nullptr || !found.type->definition().encapsulated) && !is_package_like(type)) {
@@ -124,8 +127,9 @@ Found select_in_component(const Found& from, Symbol name, Place place) {
     throw Error(Code::Lookup, place, "the attribute '{}' of '{}' can be modified, but not read", name.str(),
                 owner.path());
   }
-  throw Error(Code::UnknownName, place, "'{}', of class '{}', has no element '{}'{}", owner.path(),
-              declared.full_name(), name.str(), suggestion(name, element_names(declared)));
+  throw with_advice({Code::UnknownName, place, "'{}', of class '{}', has no element '{}'", owner.path(),
+                     declared.full_name(), name.str()},
+                    name, declared, false);
 }
 
 Class& as_class(const Found& found, const syntax::Identifier& part) {
@@ -295,7 +299,12 @@ Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::strin
   for (Scope around = scope; around.instance != nullptr && barrier == nullptr; around = enclosing(around)) {
     for (std::string& element : element_names(*around.lexical)) others.push_back(std::move(element));
     for (const syntax::Import* import : around.lexical->layout().imports) {
-      if (!import->alias.empty()) others.push_back(import->alias.str());
+      if (!import->alias.empty()) {
+        others.push_back(import->alias.str());
+        continue;
+      }
+      for (std::string& element : element_names(*resolve_import(context, *import).type))
+        others.push_back(std::move(element));
     }
     if (around.lexical->definition().encapsulated) barrier = around.lexical;
   }
@@ -303,7 +312,10 @@ Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::strin
   if (barrier == nullptr) {
     for (const Symbol library : context.library.top_level_names()) others.push_back(library.str());
   }
-  std::string advice = suggestion(name, others);
+  std::string advice = foreign_word_advice(name);
+  if (advice.empty()) advice = suggestion(name, others);
+  if (advice.empty() && name.str().starts_with('\'')) advice = "; a string is written in double quotes";
+  if (advice.empty() && name == "t") advice = "; did you mean 'time'?";
   if (advice.empty() && barrier != nullptr)
     advice = fmt::format(" inside the encapsulated class '{}'; import it", barrier->name().str());
   if (advice.empty() && name == "Modelica") advice = "; give the standard library's folder with -L or in MODELICAPATH";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/instance/advice.h"
 #include "compiler/instance/context.h"
 #include "compiler/instance/layout.h"
 
@@ -70,19 +71,21 @@ Modifier finish(Arena& arena, const Draft& draft) {
 
 Error unknown_element(const Modifier& modifier, Class& type) {
   const bool attribute = type.primitive() != Primitive::None;
-  std::vector<std::string> names;
-  for (const Member* member : type.layout().table->members) {
-    if (!member->removed) names.push_back(member->name.str());
-  }
   const char* what = attribute ? "attribute" : modifier.overrides ? "parameter" : "element";
-  return {modifier.overrides ? Code::Usage : Code::Modifier,
-          modifier.place,
-          "'{}' has no {} '{}' to {}{}",
-          type.full_name(),
-          what,
-          modifier.name.str(),
-          modifier.overrides ? "set" : "modify",
-          suggestion(modifier.name, names)};
+  const Error error(modifier.overrides ? Code::Usage : Code::Modifier, modifier.place, "'{}' has no {} '{}' to {}",
+                    type.full_name(), what, modifier.name.str(), modifier.overrides ? "set" : "modify");
+  return with_advice(error, modifier.name, type, true);
+}
+
+/// For the first of these, with a note for each other one that names nothing.
+Error unknown_elements(std::span<const Modifier> modifiers, Class& type) {
+  constexpr std::size_t kMostNotes = 10;
+  Error error = unknown_element(modifiers.front(), type);
+  for (const Modifier& other : modifiers.subspan(1)) {
+    if (error.notes.size() < kMostNotes && type.layout().table->member(other.name) == nullptr)
+      error.notes.push_back({other.place, unknown_element(other, type).text});
+  }
+  return error;
 }
 
 }  // namespace
@@ -123,9 +126,10 @@ void check_final(std::span<const Layer> layers, const syntax::Element* declarati
 
 void check_names(const Layer& layer, Class& type) {
   const Table& table = *type.layout().table;
-  for (const Modifier& child : layer.modifier->children()) {
+  const std::span<const Modifier> children = layer.modifier->children();
+  for (const Modifier& child : children) {
     const Member* member = table.member(child.name);
-    if (member == nullptr || member->removed) throw unknown_element(child, type);
+    if (member == nullptr || member->removed) throw unknown_elements({&child, &children.back() + 1}, type);
     if (member->declaration.is_protected && !layer.of_base) {
       throw Error(child.overrides ? Code::Usage : Code::Protected, child.place,
                   "'{}' is protected in '{}', so it cannot be modified from outside", child.name.str(),

@@ -8,6 +8,7 @@
 #include "compiler/instance/redeclaration.h"
 #include "compiler/instance/restrictions.h"
 #include "compiler/syntax/library.h"
+#include "compiler/syntax/storage.h"
 
 namespace sheave::instance {
 namespace {
@@ -121,6 +122,11 @@ Class& Tree::find_class(std::span<const Symbol> full_name) {
     std::vector<std::string> names;
     for (const Symbol name : context_->library.top_level_names()) names.push_back(name.str());
     Error error = no_such_class(full_name, 0, names);
+    if (const std::string file = full_name.front().str() + ".mo"; syntax::is_file(file)) {
+      error.notes.push_back({{}, fmt::format("to read the file '{}', name it with its suffix", file)});
+    } else if (full_name.size() > 1) {
+      error.notes.push_back({{}, "give a library's folder with -L or in MODELICAPATH"});
+    }
     for (const std::string& full : context_->library.installed_names(full_name.front()))
       error.notes.push_back({{}, fmt::format("the library has '{}'", full)});
     for (const syntax::Library::SourceClass& source : context_->library.source_classes()) {

@@ -22,6 +22,7 @@ constexpr auto kLastKeyword = static_cast<std::size_t>(Within);
 
 /// The annotations that bear on translation or simulation (specification 12.7, 12.9 and 18).
 constexpr std::string_view kMeaningful[] = {"experiment",
+                                            "Experiment",  // Only to warn of.
                                             "Evaluate",
                                             "HideResult",
                                             "Inline",

@@ -361,6 +361,9 @@ std::vector<std::string> Library::installed_names(Symbol name) {
       if (literal.name == name) found.push_back(path + '.' + name.str());
     }
     if (holder->class_kind != ClassKind::Package) continue;
+    for (const Element* element : holder->body().elements) {
+      if (element->kind == ElementKind::Component && element->name == name) found.push_back(path + '.' + name.str());
+    }
     for (const Symbol each : member_names(*holder)) {
       if (each == name) found.push_back(path + '.' + name.str());
       if (const Class* inner = member(*holder, each)) classes.emplace_back(path + '.' + each.str(), inner);

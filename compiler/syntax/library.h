@@ -43,7 +43,7 @@ class Library {
   const Class* top_level(Symbol name);
   /// All that top_level() would find, without loading any: for suggestions.
   std::vector<Symbol> top_level_names();
-  /// The full names of the classes and enumeration literals called `name` in Sheave's own libraries: for suggestions.
+  /// The full names of the classes, constants and literals called `name` in Sheave's own libraries: for suggestions.
   std::vector<std::string> installed_names(Symbol name);
 
   /// The class `name` that is stored in a file or folder of its own inside `package`'s folder, or null. Such classes

@@ -271,7 +271,12 @@ Value type_call(const Context& cx, const syntax::Call& call) {
     return call_callee(cx, callee_of(function->type->function), function, type_arguments(cx, call));
   }
   if (const Builtin builtin = find_builtin(name)) return builtin(cx, call);
-  if (found) throw Error(Code::Function, call.place, "'{}' is not a function", syntax::to_string(name));
+  if (found) {
+    const char* advice = !found.component              ? ""
+                         : found.component->rank() > 0 ? "; subscripts are written in square brackets"
+                                                       : "; a product is written with '*'";
+    throw Error(Code::Function, call.place, "'{}' is not a function{}", syntax::to_string(name), advice);
+  }
   if (!name.global && instance::lookup(cx.scope, name.parts[0].name, name.parts[0].place)) {
     throw Error(Code::Lookup, call.place,
                 "'{}' is not a function; one can be reached through a component only if that is a scalar, or one "

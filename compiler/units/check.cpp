@@ -30,6 +30,8 @@ bool is_of_time_alone(const Expr* expr) {
   return !any_node(expr, [](const Expr* node) { return node->op == Op::Variable; });
 }
 
+const Path* outermost(const Path* path) { return path && path->parent ? outermost(path->parent) : path; }
+
 class Checker {
  public:
   Checker(const Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}
@@ -43,9 +45,11 @@ class Checker {
 
  private:
   void read_declarations() {
+    for (const Origin& component : model_.components) component_places_.emplace(component.instance, component.place);
     units_.reserve(model_.variables.size());
     for (const Variable& variable : model_.variables) {
       units_.push_back(table_.named(variable.attributes->unit));
+      if (!is_known(units_.back())) check_spelling(variable);
       // Such a constant is there to change a unit, and multiplying by it has left no trace.
       if (variable.variability == Variability::Constant && is_known(units_.back()) && variable.path &&
           (!variable.binding || variable.binding->equals(1))) {
@@ -63,10 +67,28 @@ class Checker {
   void check_variable(const Variable& variable) {
     for (const Expr* value : {variable.binding, variable.start}) {
       if (!value || value->closed) continue;
-      if (enter({value->place ? value->place : variable.place, variable.path ? variable.path->parent : nullptr})) {
+      if (enter({place_of(value, variable), variable.path ? variable.path->parent : nullptr}))
         equate(variable.node, value);
-      }
     }
+  }
+
+  /// A value that is only a variable has no place. If it comes from outside a component, it is in its modifier.
+  Place place_of(const Expr* value, const Variable& variable) const {
+    if (value->place) return value->place;
+    const Path* component = outermost(variable.path);
+    if (value->op != Op::Variable || outermost(model_.variables[value->variable].path) == component)
+      return variable.place;
+    const auto found = component_places_.find(component);
+    return found == component_places_.end() ? variable.place : found->second;
+  }
+
+  /// A unit that is not understood is not checked, which the user should know if it is only misspelt.
+  void check_spelling(const Variable& variable) {
+    const std::string& text = variable.attributes->unit.str();
+    if (text.empty() || !spellings_.insert(text).second || !enter({variable.place})) return;
+    const std::string meant = respelt(text);
+    if (meant.empty()) return;
+    warn([&] { return fmt::format(R"(the unit "{}" is not understood; Modelica writes it "{}")", text, meant); });
   }
 
   void check_section(const Section& section) {
@@ -225,6 +247,8 @@ class Checker {
   std::vector<UnitId> units_;  ///< Of each variable.
   std::unordered_set<const Path*> unchecked_;
   std::unordered_set<const Expr*> seen_;
+  std::unordered_map<const Path*, Place> component_places_;
+  std::unordered_set<std::string> spellings_;
   std::vector<Place> warned_;
   Origin origin_;
 };

@@ -102,4 +102,17 @@ std::string Unit::text() const {
   return below.find('.') == std::string::npos ? above + "/" + below : above + "/(" + below + ")";
 }
 
+std::string respelt(const std::string& text) {
+  constexpr std::pair<std::string_view, std::string_view> kSpellings[] = {
+      {"**", ""},       {"^", ""},       {"*", "."},          {" ", "."},        {"\u00B7", "."},
+      {"\u00B2", "2"},  {"\u00B3", "3"}, {"\u00B0C", "degC"}, {"\u00B0", "deg"}, {"sec", "s"},
+      {"Nms", "N.m.s"}, {"Nm", "N.m"},   {"Ns", "N.s"},       {"kgm", "kg.m"},   {"ohm", "Ohm"}};
+  std::string meant = text;
+  for (const auto& [written, right] : kSpellings) {
+    for (std::size_t at = 0; (at = meant.find(written, at)) != std::string::npos; at += right.size())
+      meant.replace(at, written.size(), right);
+  }
+  return !runtime::parse_unit(text) && runtime::parse_unit(meant) ? meant : "";
+}
+
 }  // namespace sheave::units

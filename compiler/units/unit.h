@@ -33,4 +33,7 @@ class Unit {
   double scale_ = 1;                ///< Its size in those.
 };
 
+/// Modelica's spelling of a unit that is written as on paper, such as `m/s^2` or `Nm`. Empty for any other text.
+std::string respelt(const std::string& text);
+
 }  // namespace sheave::units

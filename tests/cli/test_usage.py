@@ -36,6 +36,8 @@ def test_every_code_is_in_the_manual():
     ("simulate", "give a source file or a model's name"),
     ("simulate Absent.mo", "cannot read 'Absent.mo'"),
     ("simulate Decay.mo Decya", "did you mean 'Decay'?"),
+    ("simulate Decay", "to read the file 'Decay.mo', name it with its suffix"),
+    ("simulate Absent.Example", "with -L or in MODELICAPATH"),
     ("simulate Decay.mo -L absent", "'absent' does not exist"),
     ("simulate Decay.mo --stoptime 2", "did you mean '--stop-time'?"),
     ("simulate Decay.mo --stop-time", "'--stop-time' needs a value"),

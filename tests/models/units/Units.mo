@@ -20,6 +20,20 @@ package Units "Units that do not fit are warnings, which show both"
     Real w(unit = "rad/s") = 1, n(unit = "rev/min") = w;
   end Factor;
 
+  model AsOnPaper
+    // expect: says "m/s^2" is not understood; Modelica writes it "m/s2"
+    // expect: says "Nm" is not understood; Modelica writes it "N.m"
+    // expect: never says dB
+    Real a(unit = "m/s^2") = 1, level(unit = "dB") = 1;
+    Real tau(unit = "Nm") = 1;
+  end AsOnPaper;
+
+  model InModifier
+    // expect: says 'shaft.J' in kg.m2 is equated with 'm' in kg
+    parameter Real m(unit = "kg") = 1;
+    Sheave.Rotational.Inertia shaft(J = m); // expect: here
+  end InModifier;
+
   model Degrees
     // expect: says 'sin' takes rad, but 'angle' is in deg
     Real angle(unit = "deg") = 30, y = sin(angle);
