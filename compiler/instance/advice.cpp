@@ -66,6 +66,17 @@ std::string foreign_word_advice(Symbol name) {
   return {};
 }
 
+std::string qualified_literal(Symbol name, const syntax::Class& holder) {
+  for (const syntax::Element* element : holder.body().elements) {
+    const auto* type = element->get_if<syntax::Class>();
+    if (type != nullptr && type->class_kind == syntax::ClassKind::Type &&
+        std::ranges::count(type->body().literals, name, &syntax::EnumerationLiteral::name) > 0) {
+      return type->name.str() + '.' + name.str();
+    }
+  }
+  return {};
+}
+
 Error with_advice(Error error, Symbol name, Class& type, bool for_modifier) {
   std::vector<std::string> names = element_names(type);
   for (const Member* member : type.layout().table->members) {
@@ -80,11 +91,12 @@ Error with_advice(Error error, Symbol name, Class& type, bool for_modifier) {
   }
   std::string meant = nearest(name.str(), names);
   if (meant.empty() && error.notes.empty()) meant = shortened(name, names);
-  if (!meant.empty()) {
-    error.text += fmt::format("; did you mean '{}'?", meant);
-  } else if (const std::vector<std::string> offer = quoted_offer(type, for_modifier);
-             !offer.empty() && error.notes.empty() && type.primitive() == Primitive::None) {
-    error.notes.push_back({{}, (for_modifier ? "its parameters: " : "it has ") + runtime::list_text(offer)});
+  if (!meant.empty()) error.text += fmt::format("; did you mean '{}'?", meant);
+  if (!meant.empty() || !error.notes.empty() || type.primitive() != Primitive::None) return error;
+  if (const std::vector<std::string> parameters = quoted_offer(type, true); for_modifier && !parameters.empty()) {
+    error.notes.push_back({{}, "its parameters: " + runtime::list_text(parameters)});
+  } else if (const std::vector<std::string> components = quoted_offer(type, false); !components.empty()) {
+    error.notes.push_back({{}, "it has " + runtime::list_text(components)});
   }
   return error;
 }

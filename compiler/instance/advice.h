@@ -9,6 +9,9 @@ namespace sheave::instance {
 /// For a word that another language has, such as `double` or `ln`: "; Modelica writes ...". Otherwise empty.
 std::string foreign_word_advice(Symbol name);
 
+/// `Mode.idle` for `idle`, if `holder` declares such an enumeration. Otherwise empty.
+std::string qualified_literal(Symbol name, const syntax::Class& holder);
+
 /// Completes an error about an element that `type` lacks: with the nearest name, or where else its library has that
 /// name, or else with what `type` does have. For a modifier, that is its parameters.
 Error with_advice(Error error, Symbol name, Class& type, bool for_modifier);

@@ -296,6 +296,7 @@ bool depends_on_instance(Scope scope, const syntax::Name& name) {
 Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::string> others) {
   Context& context = context_of(scope);
   const Class* barrier = nullptr;
+  std::string literal;
   for (Scope around = scope; around.instance != nullptr && barrier == nullptr; around = enclosing(around)) {
     for (std::string& element : element_names(*around.lexical)) others.push_back(std::move(element));
     for (const syntax::Import* import : around.lexical->layout().imports) {
@@ -306,13 +307,14 @@ Error unknown_name(Scope scope, Symbol name, Place place, std::vector<std::strin
       for (std::string& element : element_names(*resolve_import(context, *import).type))
         others.push_back(std::move(element));
     }
+    if (literal.empty()) literal = qualified_literal(name, around.lexical->definition());
     if (around.lexical->definition().encapsulated) barrier = around.lexical;
   }
   for (const char* type : {"Real", "Integer", "Boolean", "String", "StateSelect"}) others.emplace_back(type);
   if (barrier == nullptr) {
     for (const Symbol library : context.library.top_level_names()) others.push_back(library.str());
   }
-  std::string advice = foreign_word_advice(name);
+  std::string advice = literal.empty() ? foreign_word_advice(name) : fmt::format("; did you mean '{}'?", literal);
   if (advice.empty()) advice = suggestion(name, others);
   if (advice.empty() && name.str().starts_with('\'')) advice = "; a string is written in double quotes";
   if (advice.empty() && name == "t") advice = "; did you mean 'time'?";

@@ -228,7 +228,7 @@ class Describer : Mismatch {
     if (region == Region::Elements) {
       const bool keyword = between_items && is_one_of(found->kind, {Der, Connect, If, For, When});
       const bool assigned = item != nullptr && item->kind == Ident && expects(Ident) && bracket == nullptr &&
-                            is_one_of(found->kind, {Equals, Assign}) && previous->kind != Comma;
+                            is_one_of(found->kind, {Equals, Assign, LeftParen}) && previous->kind != Comma;
       if (keyword || assigned) {
         return Error(
             Code::Syntax, (keyword ? found : item)->place(file),

@@ -1,5 +1,9 @@
 """Past a limit of docs/limits.md comes a refusal that names it; below one, size alone is no obstacle."""
+import os
+import subprocess
+
 import pytest
+from harness import SHEAVE
 
 MANY = 100_000
 
@@ -60,6 +64,14 @@ def test_refused(folder, name):
     folder.write("M.mo", text)
     (message,) = folder.sheave("simulate", "M.mo", "M", "--diagnostics", "json", status=1).messages()
     assert says in message["message"] and message["file"] == "M.mo"
+
+
+@pytest.mark.parametrize("name", ["parentheses", "a class in itself", "an array", "recursion while compiling"])
+def test_a_refusal_takes_little_memory(folder, name):
+    child = subprocess.Popen([SHEAVE, "check", folder.write("M.mo", REFUSED[name][0])], stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    assert child.returncode == 1 and usage.ru_maxrss < 2 * 1024**2  # KiB
 
 
 @pytest.mark.parametrize("name", ACCEPTED)

@@ -31,6 +31,8 @@ TEST(Messages, InDeclarations) {
           {"/* Real x;", "2:1 this comment is missing its closing '*/'"},
           {"der(x) = 1;",
            "2:1 this is not a declaration, which has a type and a name; equations stand after the word 'equation'"},
+          {"assert(a, b);",
+           "2:1 this is not a declaration, which has a type and a name; equations stand after the word 'equation'"},
           {"Real x;;", "2:8 this ';' ends nothing; remove it"},
           {"Real x; \"speed\"", "2:9 a description stands before the ';' of what it describes"},
           {"Real x \"speed\" = 1;", "2:16 the description stands last, after the modifiers and the value"},

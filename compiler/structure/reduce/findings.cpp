@@ -38,6 +38,7 @@ class Report {
  private:
   std::string names(Row ids) const { return quoted_names(work_, ids); }
   bool is_balanced() const { return found_.missing == found_.surplus; }
+  bool has_alternatives() const { return found_.undetermined.size() > found_.missing; }
   bool blames_equation() const { return found_.surplus > found_.missing || found_.undetermined.empty(); }
 
   /// A free flange is common and harmless, unless it lacks an equation or the zero flow that it gets is what competes.
@@ -79,8 +80,8 @@ class Report {
     const Place place = work_.model.variables[free[0]].place;
     if (is_balanced())
       return {Code::Unsolvable, place, "the equations have no unique solution: they do not determine {}", names(free)};
-    return {Code::TooFewEquations, place, "the model has {} too few: nothing determines '{}'",
-            count_of(found_.missing - found_.surplus), work_.name(free[0])};
+    return {Code::TooFewEquations, place, "the model has {} too few: nothing determines {}",
+            count_of(found_.missing - found_.surplus), names(Row(free).first(has_alternatives() ? 1 : free.size()))};
   }
 
   void add_cause(Error& error) const {
@@ -119,7 +120,7 @@ class Report {
 
   void add_other_side(Error& error) const {
     const Row free = found_.undetermined;
-    if (found_.missing > found_.surplus && free.size() > 1) {
+    if (found_.missing > found_.surplus && has_alternatives()) {
       const std::string others = (free.size() > 2 ? "one of " : "") + names(free.subspan(1));
       error.notes.push_back({{}, "what is missing could also be an equation for " + others});
     }

@@ -33,7 +33,11 @@ class Written {
       collect(equation.left, real, row);
       if (!equation.assignment) collect(equation.right, real, row);
       remove_repeats(row);
-      for (const VariableId id : row) ++uses_[id].count;
+      const bool connection = is_connection(equation.origin.place);
+      for (const VariableId id : row) {
+        ++uses_[id].count;
+        uses_[id].connected |= connection;
+      }
       if (equation.left->op == Op::Variable) uses_[equation.left->variable].defined = true;
       matching_.add_row(row);
       equation_of_.push_back(static_cast<Index>(rows_.size() - 1));
@@ -67,7 +71,7 @@ class Written {
  private:
   struct Uses {
     int count = 0;
-    bool defined = false;
+    bool defined = false, connected = false;
   };
 
   void collect(const Expr* side, bool real, std::vector<Index>& row) const {
@@ -104,7 +108,7 @@ class Written {
 
   /// What the user wrote is likelier to be too much than a library's equation, and that is likelier if it imposes a
   /// value. A connection brings an equation for each that it takes away.
-  std::tuple<bool, bool, bool, bool, int> doubt(Index i) const {
+  std::tuple<bool, bool, bool, bool, bool, int> doubt(Index i) const {
     const lower::Equation& equation = dae_.equations[i];
     const SourceFile* file = sources_.file_of(equation.origin.place);
     const Expr* left = equation.left;
@@ -112,24 +116,30 @@ class Written {
     const ir::Path* path = is_variable ? work_.model.variables[left->variable].path : nullptr;
     const bool zero_flow = path && open_.contains(path->parent) && is_zero_flow(equation, dae_.model);
     const bool own = file == sources_.file_of(dae_.model.place) && !zero_flow;
-    const bool links = zero_flow || is_connection(file, equation.origin.place);
+    const bool links = zero_flow || is_connection(equation.origin.place);
     const bool imposes = rows_[i].size() <= 1;
-    return {links || !(own || imposes), !own, !(imposes && is_variable && work_.facts[left->variable].differentiated),
-            zero_flow, depth_of(equation.origin.instance)};
+    return {links || !(own || imposes),
+            !own,
+            !(imposes && is_variable && work_.facts[left->variable].differentiated),
+            zero_flow,
+            !imposes,
+            depth_of(equation.origin.instance)};
   }
 
   /// The equations of a connection are placed at its keyword.
-  static bool is_connection(const SourceFile* file, Place place) {
+  bool is_connection(Place place) const {
+    const SourceFile* file = sources_.file_of(place);
     constexpr std::string_view kKeyword = "connect";
     if (file == nullptr) return false;
     const std::string_view text = std::string_view(file->text).substr(place.offset - file->start.offset);
-    return text.starts_with(kKeyword) && text.find_first_not_of(" \t\n", kKeyword.size()) == text.find('(');
+    return text.starts_with(kKeyword) && text.substr(kKeyword.size(), 1).find_first_of("( \t\n") == 0;
   }
 
   /// A variable that no equation seems meant for is the likeliest to lack one.
   std::tuple<bool, bool, int, int> innocence(VariableId id) const {
     const ir::Path* path = work_.model.variables[id].path;
-    const bool meant = uses_[id].defined || work_.facts[id].differentiated || work_.model.variables[id].fixed;
+    const bool meant =
+        uses_[id].defined || uses_[id].connected || work_.facts[id].differentiated || work_.model.variables[id].fixed;
     const bool open = open_.contains(path) && (!uses_[id].defined || uses_[id].count == 1);
     return {!open, meant, depth_of(path), uses_[id].count};
   }

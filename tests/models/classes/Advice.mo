@@ -64,6 +64,13 @@ package Advice "A name that names nothing gets the likeliest one that does"
     // expect: says a product is written with '*'
   end OtherLanguages;
 
+  model BareLiteral
+    type Mode = enumeration(idle, running);
+    Mode mode = idle;
+    // expect: status 1
+    // expect: says did you mean 'Mode.idle'?
+  end BareLiteral;
+
   model Plural
     Real x;
   equations

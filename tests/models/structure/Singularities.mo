@@ -165,6 +165,39 @@ package Singularities "What is said of equations that have no unique solution"
     // expect: never says .i'
   end NoGround;
 
+  model NoLaw "A component's own variable is blamed before those that connections tie"
+    model Spring
+      extends Sheave.Interfaces.Coupling;
+    end Spring;
+    Sheave.Rotational.Fixed wall;
+    Spring spring;
+    Sheave.Rotational.Inertia disc(J = 1);
+  equation
+    connect(wall.flange, spring.flange_a);
+    connect(spring.flange_b, disc.flange_a);
+    // expect: status 1
+    // expect: code unbalanced
+    // expect: says its class 'Spring' has 1 equation too few
+    // expect: says nothing determines 'spring.
+  end NoLaw;
+
+  model TwoForgotten
+    Real a, b;
+    // expect: status 1
+    // expect: says nothing determines 'a' and 'b'
+    // expect: never says could also be
+  end TwoForgotten;
+
+  model StickingBodyIsDriven
+    Sheave.Rotational.Speed drive(w_ref = time);
+    Sheave.Rotational.InertiaWithFriction shaft;
+  equation
+    connect(drive.flange, shaft.flange_a);
+    // expect: status 1
+    // expect: code singular
+    // expect: says 'shaft.traction'
+  end StickingBodyIsDriven;
+
   model StartAgainstSource
     Sheave.Rotational.Speed drive(w_ref = 5);
     Sheave.Rotational.Inertia shaft(J = 1, w(start = 0, fixed = true)); // expect: here
