@@ -176,6 +176,13 @@ struct StateSet {
   SiteId site = kNone;
 };
 
+/// What is known ahead of the equations that feed derivatives, relations and delays, until the next event.
+struct Landmarks {
+  RoutineId routine = kNone;   ///< Computes the slots, from the values of `event`. They may come out not finite.
+  std::vector<Slot> rates;     ///< Of the arguments of sin, cos and tan that are linear in the time.
+  std::vector<Slot> instants;  ///< At which such an argument of abs, max, a square or the like is zero.
+};
+
 /// pre(x)
 struct Previous {
   Slot value = kNone, previous = kNone;
@@ -236,6 +243,7 @@ struct Description {
   std::vector<Delay> delays;
   std::vector<StateSet> state_sets;
   std::vector<Previous> previous;
+  Landmarks landmarks;
 
   std::vector<Variable> variables;
   std::vector<Enumeration> enumerations;

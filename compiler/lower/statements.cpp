@@ -86,7 +86,8 @@ class StatementLowering : symbolic::Execution {
  private:
   const Expr* start_of(VariableId id) const {
     const Variable& variable = dae_.model.variables[id];
-    return variable.start ? variable.start : builder_.zero(variable.type());
+    if (variable.start) return variable.start;
+    return symbolic::fallback_value(builder_, variable.type(), variable.attributes->min, variable.attributes->max);
   }
 
   /// What an algorithm gives a continuous variable may have to be solved for its inputs (specification 11.1.2).

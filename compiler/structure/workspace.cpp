@@ -5,6 +5,7 @@
 
 #include "compiler/ir/builtins.h"
 #include "compiler/ir/expand.h"
+#include "compiler/symbolic/forms.h"
 #include "compiler/symbolic/solve.h"
 
 namespace sheave::structure {
@@ -76,7 +77,8 @@ std::string Workspace::name(VariableId id) const {
 }
 
 const Expr* Workspace::start_of(VariableId id) {
-  return facts[id].start ? resolve(facts[id].start) : build.zero(node(id)->type);
+  const Facts& own = facts[id];
+  return resolve(own.start ? own.start : symbolic::fallback_value(build, node(id)->type, own.min, own.max));
 }
 
 const Expr* Workspace::new_variable(const ir::Type* type, Source source) {

@@ -136,4 +136,11 @@ bool omits_only_calls(const Derivative& derivative, Exprs arguments) {
   return true;
 }
 
+const Expr* fallback_value(Builder& builder, const Type* type, const Expr* min, const Expr* max) {
+  const Expr* value = builder.zero(type);
+  if (type->kind == TypeKind::Enumeration) return min ? min : value;
+  if (max) value = builder.builtin(Builtin::Min, value, max);
+  return min ? builder.builtin(Builtin::Max, value, min) : value;
+}
+
 }  // namespace sheave::symbolic

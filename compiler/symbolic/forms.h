@@ -50,4 +50,8 @@ bool is_left_out(const ir::Expr* call, std::size_t argument);
 /// only save work, and the annotation holds in any direction and not just along a solution.
 bool omits_only_calls(const ir::Derivative& derivative, ir::Exprs arguments);
 
+/// What stands in for a missing start value: the one closest to zero within the bounds, which may be null
+/// (specification 4.8).
+const ir::Expr* fallback_value(ir::Builder& builder, const ir::Type* type, const ir::Expr* min, const ir::Expr* max);
+
 }  // namespace sheave::symbolic

@@ -180,11 +180,12 @@ double Instance::longest_step() const {
   }
   // A delay far shorter than the rows are apart is extrapolated.
   constexpr double kLeastShare = 0.05;
-  return std::max(longest, kLeastShare * experiment_.interval);
+  return std::min(std::max(longest, kLeastShare * experiment_.interval), forcing_.longest_step());
 }
 
 double Instance::next_corner(double time) const {
-  return inputs_ == nullptr ? kNever : inputs_->next_corner(time + time_rounding(time));
+  const double after = time + time_rounding(time);
+  return std::min(forcing_.next_stop(after), inputs_ == nullptr ? kNever : inputs_->next_corner(after));
 }
 
 Instance::Snapshot Instance::save() {

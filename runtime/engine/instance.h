@@ -23,6 +23,7 @@
 #include "runtime/algebra/jacobian.h"
 #include "runtime/engine/delay.h"
 #include "runtime/engine/experiment.h"
+#include "runtime/engine/forcing.h"
 #include "runtime/engine/loop.h"
 #include "runtime/engine/machine.h"
 #include "runtime/engine/relations.h"
@@ -96,9 +97,9 @@ class Instance final : private Server {
   const Jacobian* state_jacobian();
   /// Of the derivatives and outputs by the states and inputs. Needs Description::linearization.
   const Jacobian& linearization();
-  /// The longest step that leaves each delay() looking at the past.
+  /// The longest step that leaves each delay() looking at the past, and follows each wave.
   double longest_step() const;
-  /// The first time after `time` at which an input's slope changes, or kNever.
+  /// The first time after `time` at which an input's slope changes or a source has a kink or peak, or kNever.
   double next_corner(double time) const;
 
   // Events
@@ -137,6 +138,7 @@ class Instance final : private Server {
   Experiment experiment_;
   Relations relations_;
   Samples samples_;
+  Forcing forcing_;
   StateChooser chooser_;
   std::vector<DelayLine> delays_;
   std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.

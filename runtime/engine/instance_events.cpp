@@ -195,6 +195,7 @@ void Instance::conclude_event() {
 
 /// Of several instants that differ only by rounding, takes the last, so that all have come at the one event.
 void Instance::schedule() {
+  forcing_.update(machine_, experiment_);
   const auto for_each_instant = [this](auto&& visit) {
     for (const Relation* relation : relations_.timed()) {
       const double instant = machine_[relation->right];

@@ -105,6 +105,22 @@ Newton::Progress Newton::advance(std::vector<double>& x, bool fresh, bool bounde
   return Progress::None;
 }
 
+/// Of a point whose correction is small but does not contract. That is rounding noise if the residuals follow their
+/// slopes over a longer distance. They do not at a pole, or where sqrt(x) comes closest to a negative number.
+bool Newton::is_root(const std::vector<double>& x) {
+  constexpr double kRounding = 1e-13, kFurther = 10, kLeastDistance = 1e-8, kLeastChange = 2;
+  const auto is_lost = [](double value, double step) { return std::abs(step) <= kRounding * std::abs(value); };
+  if (step_size_ == 0 || std::equal(x.begin(), x.end(), step_.begin(), is_lost)) return true;
+  const double stretch = std::max(kFurther, kLeastDistance / step_size_);
+  const auto follows = [&](double damping) {
+    move(x, damping, false);
+    if (!evaluate(trial_, trial_residuals_)) return false;
+    for (std::size_t i = 0; i < x.size(); ++i) trial_residuals_[i] -= residuals_[i];
+    return correction(trial_residuals_, next_step_) >= kLeastChange * step_size_;
+  };
+  return (follows(stretch) || follows(-stretch)) && evaluate(x, residuals_);
+}
+
 bool Newton::iterate(std::vector<double>& x, bool bounded) {
   if (!evaluate(x, residuals_)) return false;
   bool fresh = !reusable_ || x.size() <= kSmallLoop, was_small = false;
@@ -115,13 +131,13 @@ bool Newton::iterate(std::vector<double>& x, bool bounded) {
     step_size_ = correction(residuals_, step_);
     if (!std::isfinite(step_size_)) return false;
     const bool consistent = contradiction_ <= kTolerance, small = fresh && consistent && step_size_ <= kTolerance;
-    if (small && was_small) return true;
+    if (small && was_small && is_root(x)) return true;
     was_small = small;
     const Progress progress = advance(x, fresh, bounded);
     if (progress == Progress::Converged) return true;
     if (progress == Progress::None) {
       if (!evaluate(x, residuals_)) return false;
-      if (fresh) return consistent && step_size_ <= kNoise;
+      if (fresh) return consistent && step_size_ <= kNoise && is_root(x);
     }
     fresh = progress != Progress::Fast;
   }
@@ -192,12 +208,16 @@ bool Newton::descend(std::vector<double>& x) {
 /// Between `inside`, where the one residual has the sign `positive`, and `outside`, where it has not or is undefined.
 bool Newton::bisect(std::vector<double>& x, double inside, double outside, bool positive) {
   constexpr int kHalvings = 60;
+  x[0] = inside;
+  if (!evaluate(x, residuals_)) return false;
+  const double first = std::abs(residuals_[0]);
   for (int count = 0; count < kHalvings; ++count) {
     x[0] = std::midpoint(inside, outside);
     (evaluate(x, residuals_) && (residuals_[0] > 0) == positive ? inside : outside) = x[0];
   }
   x[0] = inside;
-  return iterate(x);
+  // The sign changes at a pole too.
+  return iterate(x) && std::abs(residuals_[0]) <= first;
 }
 
 bool Newton::bracket(std::vector<double>& x) {

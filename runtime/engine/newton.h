@@ -39,6 +39,7 @@ class Newton {
   double merit(const std::vector<double>& residuals) const;
   void move(const std::vector<double>& x, double damping, bool bounded);
   Progress advance(std::vector<double>& x, bool fresh, bool bounded);
+  bool is_root(const std::vector<double>& x);
   void regularized_step(double damping);
   bool bisect(std::vector<double>& x, double inside, double outside, bool positive);
 

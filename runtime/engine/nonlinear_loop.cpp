@@ -11,6 +11,8 @@
 namespace sheave::runtime {
 namespace {
 
+constexpr int kTrials = 24;  // Of perturbed guesses.
+
 class NonlinearSolver final : public LoopSolver {
  public:
   NonlinearSolver(Machine& machine, const Loop& loop)
@@ -27,6 +29,7 @@ class NonlinearSolver final : public LoopSolver {
     if (newton_.iterate(x_, first) || ((!machine.tentative || system_.factors().singular()) && fall_back())) {
       // A state that starts at -1e-20 would fail `x >= 0`, or grow away from an unstable rest.
       if (machine.initializing()) newton_.round_to_zero(x_);
+      if (first && !is_within_bounds()) seek_within_bounds();
       running_ = !machine.initializing();
       return solved_ = true;
     }
@@ -108,7 +111,7 @@ class NonlinearSolver final : public LoopSolver {
 
   /// From the methods that stay nearest to the guess to those that stray furthest.
   bool fall_back() {
-    constexpr int kNearTrials = 3, kTrials = 24;
+    constexpr int kNearTrials = 3;
     if (iterate_from(guess_, false) || from(guess_, &Newton::descend)) return true;
     std::minstd_rand random;
     for (int trial = 0; trial < kTrials; ++trial) {
@@ -118,6 +121,39 @@ class NonlinearSolver final : public LoopSolver {
       if (iterate_from(perturbed(trial, random), true)) return true;
     }
     return false;
+  }
+
+  std::vector<double> bounded(std::vector<double> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const Loop::Unknown& unknown = system_.loop().unknowns[i];
+      values[i] = std::max(values[i], system_.machine().value_or(unknown.min, -HUGE_VAL));
+      values[i] = std::min(values[i], system_.machine().value_or(unknown.max, HUGE_VAL));
+    }
+    return values;
+  }
+
+  bool is_within_bounds() {
+    constexpr double kSlack = 1e-6;
+    const std::vector<double> nearest = bounded(x_);
+    for (std::size_t i = 0; i < x_.size(); ++i) {
+      const double size = std::abs(nearest[i]) + system_.machine().nominal(system_.loop().unknowns[i].nominal);
+      if (std::abs(x_[i] - nearest[i]) > kSlack * size) return false;
+    }
+    return true;
+  }
+
+  /// Exchanges the solution for one that respects min and max, if it finds one.
+  void seek_within_bounds() {
+    const std::vector<double> outside = x_, guess = std::exchange(guess_, bounded(guess_));
+    std::minstd_rand random;
+    bool found = iterate_from(guess_, true);
+    for (int trial = 0; !found && trial < kTrials; ++trial)
+      found = iterate_from(bounded(perturbed(trial, random)), true);
+    guess_ = guess;
+    if (found) return newton_.round_to_zero(x_);
+    x_ = outside;
+    std::vector<double> residuals(x_.size());
+    if (system_.evaluate(x_, residuals)) factors_at_solution();
   }
 
   /// The first trials move every unknown upwards, since a guess of zero most often stands for a positive quantity.

@@ -10,6 +10,8 @@ namespace sheave::runtime {
 namespace {
 
 constexpr double kFirstReach = 1e-3;  // Of the interval between rows.
+/// A margin that rests within so many bands of zero moves by rounding noise, which would look sharply bent.
+constexpr double kRestingBands = 100;
 
 }  // namespace
 
@@ -58,7 +60,7 @@ bool CrossingSearch::visit(double time) {
     integrator_.place(time);
     return false;
   }
-  const Finding finding = probe(time, high_);
+  const Finding finding = approach(time);
   if (finding == Finding::Clear) {
     // A row may fall between a threshold and the far side of its band.
     constexpr double kArrived = 1e-4;
@@ -67,9 +69,7 @@ bool CrossingSearch::visit(double time) {
       locate(retreat(time, Instance::Stage::Outputs));
       return true;
     }
-    foresee(time);
-    low_.swap(high_);
-    time_ = time;
+    move_to(time, high_);
     return false;
   }
   const double from = time_;
@@ -80,6 +80,46 @@ bool CrossingSearch::visit(double time) {
     locate(retreat(std::exchange(time_, from), Instance::Stage::Outputs));
   }
   return true;
+}
+
+/// Probes `time`, and then each earlier time at which a margin was heading for zero, since it may have been there and
+/// come back. If one of those is not clear, it becomes `time`.
+CrossingSearch::Finding CrossingSearch::approach(double& time) {
+  constexpr int kMostLooks = 30;
+  if (const Finding finding = probe(time, high_); finding != Finding::Clear) return finding;
+  int looks = 0;
+  for (; looks < kMostLooks; ++looks) {
+    const double suspect = first_suspect(time);
+    if (suspect >= time) break;
+    if (const Finding finding = probe(suspect, middle_); finding != Finding::Clear) {
+      high_.swap(middle_);
+      time = suspect;
+      return finding;
+    }
+    const double last = time_;
+    move_to(suspect, middle_);
+    if (spacing_ != suspect - last) looks = kMostLooks;  // Too close to give new slopes.
+  }
+  return looks == 0 ? Finding::Clear : probe(time, high_);
+}
+
+/// Where the first margin would be a band below zero if it went straight on; or `time`, if that is about as early.
+double CrossingSearch::first_suspect(double time) const {
+  constexpr double kAlmostAll = 1 - 1e-6;
+  const double whole = kAlmostAll * (time - time_);
+  double span = whole;
+  for (std::size_t i = 0; spacing_ > 0 && i < low_.size(); ++i) {
+    if (low_[i] + slopes_[i] * span >= 0) continue;
+    const double band = instance_.relations().band(i);
+    if (std::max(low_[i], high_[i]) >= kRestingBands * band) span = std::min(span, (low_[i] + band) / -slopes_[i]);
+  }
+  return span < whole ? time_ + std::max(span, time_rounding(time_)) : time;
+}
+
+void CrossingSearch::move_to(double time, std::vector<double>& margins) {
+  foresee(time, margins);
+  low_.swap(margins);
+  time_ = time;
 }
 
 /// As with `y = if x > 0 then sqrt(x) else 0` just past the threshold, where no state or relation needs `y`.
@@ -165,31 +205,31 @@ void CrossingSearch::locate(double high_time) {
   time_ = high_time;
 }
 
-/// Sets the reach to a little past where the first margin would be zero, if each went on as its last three values did.
+/// Sets the reach to where the first margin would be a band below zero, if each went on as its last three values did.
 /// A margin that bends away from zero is taken as straight.
-void CrossingSearch::foresee(double time) {
-  constexpr double kGrowth = 2, kPast = 1.1, kLeastShare = 0.125, kTooClose = 1e-3, kTrust = 0.5, kRestingBands = 100;
+void CrossingSearch::foresee(double time, std::span<const double> margins) {
+  constexpr double kGrowth = 2, kLeastShare = 0.125, kTooClose = 1e-3, kTrust = 0.5;
   const double spacing = time - time_;
   if (spacing <= kTooClose * std::min(reach_, spacing_) || spacing <= 0) return;
   const double longest = std::max(reach_, kGrowth * spacing), per_spacing = 1 / spacing;
   const double per_span = spacing_ > 0 ? 1 / (spacing + spacing_) : 0;
   double reach = longest;
   for (std::size_t i = 0; i < low_.size(); ++i) {
-    const double secant = (high_[i] - low_[i]) * per_spacing;
+    const double margin = margins[i], secant = (margin - low_[i]) * per_spacing;
     const double curve = (secant - slopes_[i]) * per_span, bend = std::min(curve, 0.0), slope = secant + bend * spacing;
     slopes_[i] = secant;
-    const auto clear = [&] { return high_[i] + (slope + bend * reach) * reach >= 0; };
+    const auto clear = [&] { return margin + (slope + bend * reach) * reach >= 0; };
     // A parabola is trusted only while its square term is small beside the margin.
-    const bool trusted = std::abs(curve) * reach * reach <= kTrust * high_[i];
+    const bool trusted = std::abs(curve) * reach * reach <= kTrust * margin;
     if (trusted && clear()) continue;
-    // A margin that rests near zero moves by rounding noise, which would look sharply bent at any reach.
-    if (std::max(high_[i], low_[i]) < kRestingBands * instance_.relations().band(i)) continue;
-    if (!trusted) reach = std::sqrt(kTrust * high_[i] / std::abs(curve));
+    const double band = instance_.relations().band(i);
+    if (std::max(margin, low_[i]) < kRestingBands * band) continue;
+    if (!trusted) reach = std::sqrt(kTrust * margin / std::abs(curve));
     if (clear()) continue;
-    const double root = std::sqrt(slope * slope - 4 * bend * high_[i]);
-    reach = slope < 0 ? 2 * high_[i] / (root - slope) : (slope + root) / (-2 * bend);
+    const double fall = margin + band, root = std::sqrt(slope * slope - 4 * bend * fall);
+    reach = slope < 0 ? 2 * fall / (root - slope) : (slope + root) / (-2 * bend);
   }
-  reach_ = std::min(longest, std::max(kLeastShare * spacing, kPast * reach));
+  reach_ = std::min(longest, std::max(kLeastShare * spacing, reach));
   spacing_ = spacing;
 }
 

@@ -30,11 +30,14 @@ class CrossingSearch {
   enum class Finding : std::uint8_t { Clear, Crossed, Fault };
 
   Finding probe(double time, std::vector<double>& margins, Instance::Stage stage = Instance::Stage::Roots);
+  Finding approach(double& time);
+  double first_suspect(double time) const;
   double retreat(double time, Instance::Stage stage);
   bool outputs_are_undefined();
   void locate(double high_time);
   double crossing_share(double low_weight, double high_weight) const;
-  void foresee(double time);
+  void move_to(double time, std::vector<double>& margins);
+  void foresee(double time, std::span<const double> margins);
 
   Instance& instance_;
   Integrator& integrator_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/structure/emit/actions.h"
+#include "compiler/structure/emit/landmarks.h"
 
 namespace sheave::structure {
 namespace {
@@ -68,10 +69,13 @@ void write_running(Writer& writer, const Sorted& running, const Options& options
 
   runtime::Routines& routines = description.routines;
   routines.derivatives = writer.routine_between_events(derivatives, Use::EachStep);
-  routines.roots = writer.routine_between_events(demand.take_wanted(), Use::EachStep);
+  std::vector<TaskId> watched = demand.take_wanted();
+  routines.roots = writer.routine_between_events(watched, Use::EachStep);
   routines.outputs = writer.routine_between_events(demand.left(), Use::AtOutputs);
   routines.event = writer.routine(running.all, Use::AtEvents);
 
+  watched.insert(watched.begin(), derivatives.begin(), derivatives.end());
+  description.landmarks = write_landmarks(writer, watched);
   description.jacobian = writer.chain(work.states, derivatives, work.rates, Use::AtOutputs);
   if (options.linearization) write_linearization(writer, running, description);
 }

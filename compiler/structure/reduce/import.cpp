@@ -110,6 +110,8 @@ class Importer {
     const ir::Builder::At at(build_, work_.model.variables[variable->variable].place);
     known = work_.new_variable(variable->type, Source::Previous);
     work_.of(known).start = work_.of(variable).start;
+    work_.of(known).min = work_.of(variable).min;
+    work_.of(known).max = work_.of(variable).max;
     work_.previous.push_back({variable, variable->variable, known->variable});
     return known;
   }

@@ -1,0 +1,147 @@
+#include "compiler/structure/emit/landmarks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/ir/expand.h"
+
+namespace sheave::structure {
+namespace {
+
+using ir::Builtin;
+
+/// A ramp is a Real value whose rate changes only at events.
+class LandmarkWriter {
+ public:
+  explicit LandmarkWriter(Writer& writer) : writer_(writer), work_(writer.work), build_(writer.work.build) {
+    rates_.resize(work_.size());
+    rates_[work_.time->variable] = build_.real(1);
+    for (std::size_t i = 0; i < work_.states.size(); ++i) {
+      if (!work_.facts[work_.rates[i]].varies) rates_[work_.states[i]] = work_.node(work_.rates[i]);
+    }
+  }
+
+  void read(const Task& task) {
+    if (std::ranges::none_of(task.reads, [&](VariableId id) { return rates_[id] != nullptr; })) return;
+    if (task.kind == Task::Kind::Loop) {
+      const Loop& loop = writer_.scheduler.loops[task.index];
+      for (const TaskId id : loop.inner) read(writer_.scheduler.tasks[id]);
+      for (const TaskId id : loop.residuals) read(writer_.scheduler.tasks[id]);
+    } else if (work_.equations[task.equation].kind == Equation::Kind::Real) {
+      origin_ = work_.equations[task.equation].origin;
+      const ir::Builder::At at(build_, origin_.place);
+      calls_.clear();
+      search(task.value, build_.boolean(true));
+      if (const Expr* rate = rate_of(task.value)) rates_[task.target()] = rate->count == 0 ? rate : compute(rate);
+    }
+  }
+
+  runtime::Landmarks finish() {
+    if (!found_.rates.empty() || !found_.instants.empty())
+      found_.routine = writer_.routine(std::move(steps_), Routine::Use::AtEvents, false);
+    return std::move(found_);
+  }
+
+ private:
+  /// Whether it changes only at events, and can be computed once more without a fault or an effect.
+  bool is_steady(const Expr* expr) const {
+    return !ir::any_node(expr, [&](const Expr* node) {
+      if (node->op == Op::Variable) return work_.facts[node->variable].varies;
+      return node->op > Op::Builtin || node->op == Op::Local;
+    });
+  }
+
+  /// Null unless it is a ramp or steady.
+  const Expr* rate_of(const Expr* expr) {
+    if (!expr->type->is(ir::TypeKind::Real)) return nullptr;
+    if (expr->op == Op::Variable && work_.of(expr).varies) return rates_[expr->variable];
+    if (is_steady(expr)) return build_.real(0);
+    std::size_t first = 0, end = expr->count;  // The operands that it is linear in.
+    switch (expr->op) {
+      case Op::Negate:
+      case Op::Add:
+        break;
+      case Op::Multiply:
+      case Op::Divide:
+        if (is_steady(expr->operand(1))) {
+          end = 1;
+          break;
+        }
+        if (expr->op == Op::Divide) return nullptr;
+        [[fallthrough]];
+      case Op::If:
+        if (!is_steady(expr->operand(0))) return nullptr;
+        first = 1;
+        break;
+      default:
+        return nullptr;
+    }
+    std::vector<const Expr*> operands(expr->operands().begin(), expr->operands().end());
+    for (std::size_t i = first; i < end; ++i) {
+      operands[i] = rate_of(operands[i]);
+      if (!operands[i]) return nullptr;
+    }
+    return build_.rebuild(expr, operands);
+  }
+
+  void search(const Expr* expr, const Expr* guard) {
+    if (expr->count == 0 || expr->variability <= ir::Variability::Discrete) return;
+    if (expr->op == Op::Call && !calls_.insert(expr).second) return;
+    if (expr->op == Op::If && is_steady(expr->operand(0))) {
+      search(expr->operand(1), build_.logical_and(guard, expr->operand(0)));
+      return search(expr->operand(2), build_.logical_and(guard, build_.logical_not(expr->operand(0))));
+    }
+    for (const Expr* operand : expr->operands()) search(operand, guard);
+    const Expr* argument = expr->operand(0);
+    if (!argument->type->is(ir::TypeKind::Real)) return;
+    const auto is = [&](auto... functions) { return expr->op == Op::Builtin && ((expr->builtin == functions) || ...); };
+    const auto is_square = [&] {
+      return (expr->op == Op::Multiply && ir::same(argument, expr->operand(1))) ||
+             (expr->op == Op::Power && expr->operand(1)->is_literal() && std::fmod(expr->operand(1)->number(), 2) == 0);
+    };
+    if (is(Builtin::Sin, Builtin::Cos, Builtin::Tan)) {
+      if (const Expr* rate = rate_of(argument)) keep(found_.rates, rate, guard);
+    } else if (is(Builtin::Min, Builtin::Max) || expr->is_relation()) {
+      keep_zero(build_.subtract(argument, expr->operand(1)), guard);
+    } else if (is(Builtin::Abs, Builtin::Sign, Builtin::Tanh, Builtin::Atan, Builtin::Cosh) || is_square()) {
+      keep_zero(argument, guard);
+    }
+  }
+
+  void keep_zero(const Expr* value, const Expr* guard) {
+    const Expr* rate = rate_of(value);
+    if (rate && !rate->equals(0)) keep(found_.instants, build_.subtract(work_.time, build_.divide(value, rate)), guard);
+  }
+
+  /// Where it does not apply, a rate is zero and an instant is the present.
+  void keep(std::vector<runtime::Slot>& slots, const Expr* value, const Expr* guard) {
+    value = build_.if_else(guard, value, &slots == &found_.rates ? build_.real(0) : work_.time);
+    if (!value->equals(0) && kept_.insert(value).second) slots.push_back(writer_.tables.slot(compute(value)));
+  }
+
+  const Expr* compute(const Expr* value) {
+    const Expr* variable = work_.new_real(Source::Runtime);
+    steps_.push_back(writer_.assignment(variable->variable, value, origin_));
+    return variable;
+  }
+
+  Writer& writer_;
+  Workspace& work_;
+  ir::Builder& build_;
+  ir::Origin origin_;
+  std::vector<const Expr*> rates_;  ///< Of each variable that is a ramp.
+  std::unordered_set<const Expr*> calls_;
+  std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> kept_;
+  std::vector<Step> steps_;
+  runtime::Landmarks found_;
+};
+
+}  // namespace
+
+runtime::Landmarks write_landmarks(Writer& writer, std::span<const TaskId> tasks) {
+  LandmarkWriter landmarks(writer);
+  for (const TaskId id : tasks) landmarks.read(writer.scheduler.tasks[id]);
+  return landmarks.finish();
+}
+
+}  // namespace sheave::structure

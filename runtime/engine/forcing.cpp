@@ -1,0 +1,37 @@
+#include "runtime/engine/forcing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace sheave::runtime {
+
+void Forcing::update(Machine& machine, const Experiment& experiment) {
+  constexpr double kRadiansPerStep = 0.25;
+  constexpr double kMostSteps = 1e7;  // A wave that would need more is left to the error control.
+  const Landmarks& landmarks = machine.description().landmarks;
+  longest_step_ = kNever;
+  stops_.clear();
+  if (!machine.attempt(landmarks.routine)) return;
+  for (const Slot rate : landmarks.rates) {
+    const double step = kRadiansPerStep / std::abs(machine[rate]);
+    if (kMostSteps * step >= experiment.duration()) longest_step_ = std::min(longest_step_, step);
+  }
+  for (const Slot slot : landmarks.instants) {
+    // On the instant itself, an expression such as abs(u)/u is undefined.
+    const double instant = machine[slot], aside = 2 * time_rounding(std::abs(instant) + experiment.interval);
+    if (instant > machine.time() + aside && instant + 2 * aside < experiment.stop) stops_.push_back(instant + aside);
+  }
+  std::sort(stops_.begin(), stops_.end());
+  // A pulse may be zero at both of its ends.
+  const std::size_t instants = stops_.size();
+  for (std::size_t i = 1; i < instants; ++i) stops_.push_back(std::midpoint(stops_[i - 1], stops_[i]));
+  std::sort(stops_.begin(), stops_.end());
+}
+
+double Forcing::next_stop(double time) const {
+  const auto next = std::upper_bound(stops_.begin(), stops_.end(), time);
+  return next == stops_.end() ? kNever : *next;
+}
+
+}  // namespace sheave::runtime

@@ -1,0 +1,25 @@
+// Where the steps must end, and how long they may be, so that none leaps over a wave or a pulse that has no events.
+#pragma once
+
+#include <vector>
+
+#include "runtime/engine/experiment.h"
+#include "runtime/engine/machine.h"
+
+namespace sheave::runtime {
+
+class Forcing {
+ public:
+  /// After an event; what it finds holds until the next.
+  void update(Machine& machine, const Experiment& experiment);
+
+  double longest_step() const { return longest_step_; }
+  /// The first time after `time` at which a step must end, or kNever.
+  double next_stop(double time) const;
+
+ private:
+  double longest_step_ = kNever;
+  std::vector<double> stops_;  ///< Sorted.
+};
+
+}  // namespace sheave::runtime

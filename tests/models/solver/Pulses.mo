@@ -1,0 +1,136 @@
+package Pulses "Waves and pulses that a long step could leap over, against closed forms"
+  constant Real pi = 3.141592653589793;
+
+  partial model Counter
+    Boolean on;
+    Integer pulses(start = 0, fixed = true);
+  equation
+    when on then
+      pulses = pre(pulses) + 1;
+    end when;
+  end Counter;
+
+  partial model Area
+    Real height;
+    Real area(start = 0, fixed = true);
+  equation
+    der(area) = height;
+  end Area;
+
+  model HalfWave "Five periods fit exactly into a 100th of the run; the mean is 1/pi"
+    extends Area;
+  equation
+    height = max(0, sin(2*pi*50*time));
+    // expect: value area at 10 = 3.1830989 +- 3e-3
+    annotation(experiment(StopTime = 10));
+  end HalfWave;
+
+  model Crests "Each has the area (2*sin(a) - 2*0.9*a)/(2*pi) with a = acos(0.9)"
+    extends Area;
+    parameter Real f = 3;
+    Real angle = 2*pi*f*time;
+  equation
+    height = max(0, sin(angle) - 0.9);
+    // options: --set f=1
+    // expect: value area at 100 = 0.9538399 +- 3e-3
+    annotation(experiment(StopTime = 100));
+  end Crests;
+
+  model Triangle
+    extends Area;
+  equation
+    height = max(0, 1 - abs(time - 50.3)/0.2);
+    // expect: value area at 100 = 0.2 +- 1e-4
+    annotation(experiment(StopTime = 100));
+  end Triangle;
+
+  model Bell "The area is 1e-3*sqrt(pi)"
+    extends Area;
+  equation
+    height = exp(-((time - 0.5)/1e-3)^2);
+    // expect: value area at 1 = 1.7724539e-3 +- 2e-5
+  end Bell;
+
+  model WindowWithoutEvents
+    extends Area;
+  equation
+    height = noEvent(if time > 50.1 and time < 50.5 then 1 else 0);
+    // expect: value area at 100 = 0.4 +- 1e-4
+    // expect: stat events = 0
+    annotation(experiment(StopTime = 100));
+  end WindowWithoutEvents;
+
+  model RepeatedTriangle "The peak moves on at each event"
+    extends Area;
+  equation
+    height = max(0, 1 - abs(mod(time, 10) - 3.3)/0.05);
+    // expect: value area at 100 = 0.5 +- 1e-3
+    annotation(experiment(StopTime = 100));
+  end RepeatedTriangle;
+
+  model UndefinedAtTheKink "No step may end exactly there"
+    extends Area;
+  equation
+    height = abs(time - 0.7003)/(time - 0.7003);
+    // expect: value area at 1 = -0.4006 +- 1e-4
+  end UndefinedAtTheKink;
+
+  model IdleWave "A wave in a branch that is not taken costs no steps"
+    extends Area;
+  equation
+    height = if time < 0.999 then 1 else sin(1e5*time);
+    // expect: stat steps <= 2000
+  end IdleWave;
+
+  model ClippedWave "The margin is flat for most of each period"
+    extends Counter;
+  equation
+    on = max(0, sin(2*pi*200*time) - 0.9) > 0.05;
+    // expect: value pulses at 10 = 2000 +- 0
+    annotation(experiment(StopTime = 10));
+  end ClippedWave;
+
+  model SuddenSpin "After a long rest, a whole number of turns lies between two rows"
+    extends Counter;
+    Real phi(start = 0, fixed = true);
+  equation
+    der(phi) = if time > 5 then 2*pi*1000 else 0;
+    on = sin(phi) > 0.5;
+    // expect: value pulses at 10 = 5000 +- 0
+    annotation(experiment(StopTime = 10));
+  end SuddenSpin;
+
+  model EveryCrest
+    extends Counter;
+  equation
+    on = sin(2*pi*50*time) > 0.9999;
+    // expect: value pulses at 100 = 5000 +- 0
+    annotation(experiment(StopTime = 100));
+  end EveryCrest;
+
+  model NarrowSlot "An accelerating body passes a slot; nothing here is linear in the time"
+    extends Counter;
+    Real s(start = 0, fixed = true), v(start = 0, fixed = true);
+  equation
+    der(s) = v;
+    der(v) = 2;
+    on = abs(s - 0.5003) < 1e-7;
+    // expect: value pulses at 1 = 1 +- 0
+  end NarrowSlot;
+
+  model WrappedAngle "atan2 reaches pi sixteen times in 100 radians, and jumps back without an event"
+    extends Counter;
+    Real phi = 100*time*time;
+  equation
+    on = atan2(sin(phi), cos(phi)) > 3.14;
+    // expect: value pulses at 1 = 16 +- 0
+  end WrappedAngle;
+
+  model BriefViolation
+    Real gap = abs(time*time - 0.5003);
+  equation
+    assert(gap > 1e-6, "they touch");
+    // expect: status 3
+    // expect: says they touch
+  end BriefViolation;
+end Pulses;
