@@ -1,22 +1,71 @@
 #include "compiler/structure/reduce/dependence.h"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
-
-#include "compiler/ir/expand.h"
-#include "compiler/structure/reduce/elimination.h"
+#include <utility>
 
 namespace sheave::structure {
 namespace {
 
-using Entries = std::vector<Elimination::Entry>;
+/// A number modulo a prime. Sums and products of a model's coefficients are exact in it, so what cancels is zero and
+/// nothing else is, however their sizes differ.
+class Residue {
+ public:
+  Residue() = default;
+  explicit Residue(double number) {
+    constexpr int kDigits = 53;
+    int exponent = 0;
+    const double mantissa = std::frexp(std::isfinite(number) ? std::abs(number) : 1, &exponent);
+    // 2^61 is 1, so exponents count modulo 61.
+    const int shift = ((exponent - kDigits) % kBits + kBits) % kBits;
+    *this = of(static_cast<std::uint64_t>(std::ldexp(mantissa, kDigits))) * of(std::uint64_t{1} << shift);
+    if (number < 0) *this = -*this;
+  }
 
-/// Between 1 and 2, and unrelated for different seeds.
-double arbitrary(std::uint64_t seed) {
-  constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
-  seed = (seed + 1) * kOdd;
-  return 1 + static_cast<double>(((seed ^ (seed >> 32)) * kOdd) >> 32) * 0x1p-32;
+  /// Unrelated for different seeds.
+  static Residue arbitrary(std::uint64_t seed) {
+    constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15;
+    seed = (seed + 1) * kOdd;
+    return of((seed ^ (seed >> 32)) * kOdd);
+  }
+
+  explicit operator bool() const { return value_ != 0; }
+  bool operator==(const Residue&) const = default;
+  Residue operator-() const { return of(kPrime - value_); }
+  Residue operator+(Residue other) const { return of(value_ + other.value_); }
+  Residue operator*(Residue other) const {
+    const __uint128_t product = static_cast<__uint128_t>(value_) * other.value_;
+    return of(static_cast<std::uint64_t>(product & kPrime) + static_cast<std::uint64_t>(product >> kBits));
+  }
+  /// By Fermat's little theorem. Zero for zero.
+  Residue inverse() const {
+    Residue result = of(1), square = *this;
+    for (std::uint64_t power = kPrime - 2; power > 0; power >>= 1, square = square * square) {
+      if (power & 1) result = result * square;
+    }
+    return result;
+  }
+
+ private:
+  static constexpr int kBits = 61;
+  static constexpr std::uint64_t kPrime = (std::uint64_t{1} << kBits) - 1;
+
+  static Residue of(std::uint64_t value) {
+    Residue residue;
+    residue.value_ = value % kPrime;
+    return residue;
+  }
+
+  std::uint64_t value_ = 0;
+};
+
+/// The entries of a row that are not zero, by column.
+using Entries = std::map<Index, Residue>;
+
+void add_to(Entries& row, Index column, Residue amount) {
+  const auto entry = row.try_emplace(column).first;
+  entry->second = entry->second + amount;
+  if (!entry->second) row.erase(entry);
 }
 
 /// The partial derivatives of equations, with der(x) as a frequency times x.
@@ -24,32 +73,30 @@ class Linearizer {
  public:
   Linearizer(Workspace& work, ParameterValues& values) : work_(work), values_(values) {}
 
-  std::map<VariableId, double> row(const lower::Equation& equation) {
-    add(equation.left, 1);
-    add(equation.right, -1);
-    std::erase_if(row_, [](const auto& entry) { return entry.second == 0; });
+  Entries row(const lower::Equation& equation) {
+    add(equation.left, Residue(1));
+    add(equation.right, Residue(-1));
     return std::exchange(row_, {});
   }
 
  private:
-  double value(const Expr* expr) const {
+  Residue value(const Expr* expr) const {
     if (expr->op == Op::Negate) return -value(expr->operand(0));
-    return known_value(expr, work_, values_).value_or(arbitrary(expr->hash));
+    const std::optional<double> known = known_value(expr, work_, values_);
+    return known ? Residue(*known) : Residue::arbitrary(expr->hash);
   }
 
-  void add(const Expr* expr, double factor) {
-    constexpr double kFrequency = 1.3247179572;
-    if (factor == 0 || expr->variability <= ir::Variability::Parameter) return;
+  void add(const Expr* expr, Residue factor) {
+    if (!factor || expr->variability <= ir::Variability::Parameter) return;
     const ir::Exprs operands = expr->operands();
     switch (expr->op) {
       case Op::Variable:
-        if (work_.of(expr).source == Source::Equation)
-          row_[expr->variable] = Elimination::sum(row_[expr->variable], factor);
+        if (work_.of(expr).source == Source::Equation) add_to(row_, expr->variable, factor);
         return;
       case Op::Negate:
         return add(operands[0], -factor);
       case Op::Der:
-        return add(operands[0], factor * kFrequency);
+        return add(operands[0], factor * frequency_);
       case Op::Add:
         for (const Expr* term : operands) add(term, factor);
         return;
@@ -57,60 +104,51 @@ class Linearizer {
         add(operands[0], factor * value(operands[1]));
         return add(operands[1], factor * value(operands[0]));
       case Op::Divide:
-        if (const double divisor = value(operands[1]); divisor != 0) add(operands[0], factor / divisor);
-        return add(operands[1], factor * arbitrary(expr->hash));
+        add(operands[0], factor * value(operands[1]).inverse());
+        return add(operands[1], factor * Residue::arbitrary(expr->hash));
       case Op::If:
-        if (const std::optional<double> holds = known_value(operands[0], work_, values_))
-          return add(operands[*holds != 0 ? 1 : 2], factor);
         add(operands[1], factor * value(operands[0]));
-        return add(operands[2], factor * (1 - value(operands[0])));
+        return add(operands[2], factor * (Residue(1) + -value(operands[0])));
       default:
         if (expr->op == Op::Pre || expr->is_relation()) return;
-        ir::walk(expr, [&](const Expr* node) {
-          if (node->op == Op::Variable) add(node, factor * arbitrary(std::uint64_t{expr->hash} << 32 | node->hash));
-          return node->op != Op::Pre && !node->is_relation();
-        });
+        for (std::uint64_t i = 0; i < operands.size(); ++i)
+          add(operands[i], factor * Residue::arbitrary(i << 32 | expr->hash));
     }
   }
 
   Workspace& work_;
   ParameterValues& values_;
-  std::map<VariableId, double> row_;
+  const Residue frequency_ = Residue::arbitrary(0);
+  Entries row_;
 };
 
 struct NullSpace {
-  std::vector<double> vector;  ///< An arbitrary one of its vectors.
+  std::vector<Residue> vector;  ///< An arbitrary one of its vectors.
   std::size_t dimension = 0;
 };
 
 /// Of a square matrix. It gives up, with no dimension, once it has done about a second's work.
-NullSpace null_space(std::vector<Entries> rows, ir::Builder& builder) {
-  constexpr std::size_t kMostWork = 1'000'000'000;
-  const auto size = static_cast<Index>(rows.size());
-  Elimination matrix(builder, size);
-  for (Entries& row : rows) matrix.add_row(std::move(row));
-  NullSpace space{std::vector<double>(size)};
-  std::vector<Index> pivots(size, kNone);
+NullSpace null_space(std::vector<Entries> rows) {
+  constexpr std::size_t kMostWork = 10'000'000;
+  std::vector<Entries> pivots(rows.size());  // Each starts with a 1 in its column, or is empty.
   std::size_t work = 0;
-  for (Index column = 0; column < size; ++column) {
-    const Row having = matrix.rows_with(column);
-    const std::vector<Index> users(having.begin(), having.end());
-    if (!matrix.eliminate(column, true)) {
-      space.vector[column] = arbitrary(space.dimension++);
-      continue;
+  for (Entries& row : rows) {
+    while (!row.empty() && !pivots[row.begin()->first].empty()) {
+      const auto [first, factor] = *row.begin();
+      for (const auto& [column, entry] : pivots[first]) add_to(row, column, -factor * entry);
+      if ((work += pivots[first].size()) > kMostWork) return {};
     }
-    pivots[column] = *std::ranges::find_if(users, [&](Index row) { return !matrix.is_left(row); });
-    for (const Index row : users) work += matrix.row(row).size() * matrix.row(pivots[column]).size();
-    if (work > kMostWork) return {};
+    if (row.empty()) continue;
+    const Index first = row.begin()->first;
+    const Residue scale = row.begin()->second.inverse();
+    for (auto& [column, entry] : row) entry = entry * scale;
+    pivots[first] = std::move(row);
   }
-  for (Index column = size; column-- > 0;) {
-    if (pivots[column] == kNone) continue;
-    double pivot = 1, rest = 0;
-    for (const Elimination::Entry& entry : matrix.row(pivots[column])) {
-      if (entry.column == column) pivot = entry.value;
-      rest = Elimination::sum(rest, entry.value * space.vector[entry.column]);
-    }
-    space.vector[column] = -rest / pivot;
+  NullSpace space{std::vector<Residue>(pivots.size())};
+  for (std::size_t first = pivots.size(); first-- > 0;) {
+    Residue rest;
+    for (const auto& [column, entry] : pivots[first]) rest = rest + entry * space.vector[column];
+    space.vector[first] = pivots[first].empty() ? Residue::arbitrary(++space.dimension) : -rest;
   }
   return space;
 }
@@ -141,20 +179,20 @@ Dependence find_dependence(Workspace& work, const lower::Dae& dae, ParameterValu
   std::vector<Entries> rows(equations.size()), columns(unknowns.size());
   for (Index row = 0; row < rows.size(); ++row) {
     for (const auto& [id, coefficient] : linearizer.row(dae.equations[equations[row]])) {
-      rows[row].push_back({column_of[id], coefficient});
-      columns[column_of[id]].push_back({row, coefficient});
+      rows[row].emplace(column_of[id], coefficient);
+      columns[column_of[id]].emplace(row, coefficient);
     }
   }
-  const NullSpace right = null_space(std::move(rows), work.build), left = null_space(std::move(columns), work.build);
-  if (right.dimension == 0 || left.dimension != right.dimension) return {};
+  const NullSpace right = null_space(std::move(rows));
+  if (right.dimension == 0) return {};
+  const NullSpace left = null_space(std::move(columns));
 
-  constexpr double kRounding = 1e-9;
   Dependence found{.defect = right.dimension, .floats = right.dimension == 1};
   for (Index i = 0; i < unknowns.size(); ++i) {
-    if (left.vector[i] != 0) found.equations.push_back(equations[i]);
-    if (right.vector[i] == 0) continue;
+    if (left.dimension > 0 && left.vector[i]) found.equations.push_back(equations[i]);
+    if (!right.vector[i]) continue;
     found.undetermined.push_back(unknowns[i]);
-    found.floats &= std::abs(right.vector[i] - arbitrary(0)) < kRounding;
+    found.floats &= right.vector[i] == right.vector[column_of[found.undetermined[0]]];
   }
   return found;
 }

@@ -153,7 +153,7 @@ package Singularities "What is said of equations that have no unique solution"
       drop = E + R*p.i + L*der(p.i);
       p.i + n.i = 0;
     end Branch;
-    Branch battery(E = 12), lamp(R = 6), coil(L = 0.1);
+    Branch battery(E = 12), lamp(R = 6e12), coil(L = 1e-12);
   equation
     connect(battery.p, lamp.p);
     connect(lamp.n, coil.p);
