@@ -82,13 +82,22 @@ bool Instance::handle_event() {
   for (const Previous& previous : description().previous) machine_[previous.previous] = machine_[previous.value];
   causes_.clear();
   relations_.starting = false;
+  const bool passes = !is_due(relations_.last_instant, time());
+  relations_.just_after = passes;
   relations_.add_causes(causes_);
+  relations_.just_after = false;
   samples_.activate(causes_);
   if (inputs_ != nullptr && is_due(inputs_->next_jump(), time())) {
     inputs_->pass_jump();
     set_time(time());
   }
   bool jumped = iterate_event();
+  // At the instant t itself, where a sample may fall, `time > t` is still false.
+  if (passes && !terminated() && relations_.awaits_passing()) {
+    relations_.just_after = true;
+    jumped |= iterate_event();
+    relations_.just_after = false;
+  }
   if (chooser_.choose(false)) {
     jumped = true;
     iterate_event();

@@ -14,7 +14,9 @@ bool compares(const Relation& relation) {
 
 }  // namespace
 
-Relations::Relations(Machine& machine) : machine_(machine) {
+Relations::Relations(Machine& machine)
+    : machine_(machine),
+      iterates_(std::ranges::count(machine.description().loops, Loop::Kind::Nonlinear, &Loop::kind) > 0) {
   for (const Relation& relation : machine.description().relations) {
     const bool timed = relation.kind == Kind::After || relation.kind == Kind::From;
     numbers_.push_back(timed ? kNone : static_cast<std::uint32_t>(searched_.size()));
@@ -42,12 +44,15 @@ double Relations::band(std::size_t i) const {
   const Relation& relation = *searched_[i];
   const double left = std::abs(machine_[relation.left]);
   const double width = relative_band_ * memory[i].widening;
+  constexpr double kLargeShare = 1e-3, kWidest = 0.01;
   if (compares(relation)) {
     const double size = std::min(memory[i].size, memory[i].greatest_size);
-    return width * (std::min(left, std::abs(machine_[relation.right])) + size);
+    // An event is late by the band over the rate, which matters for a date or a pressure that changes slowly.
+    const double smaller = std::min(left, std::abs(machine_[relation.right]));
+    const double counted = iterates_ ? smaller : std::max(kLargeShare * smaller, std::min(smaller, size));
+    return std::max(width * (counted + size), time_rounding(smaller));
   }
   // The steps of floor() are 1 apart however large its argument is.
-  constexpr double kLargeShare = 1e-3, kWidest = 0.01;
   return std::min(width * (1 + kLargeShare * left), kWidest) + time_rounding(left);
 }
 
@@ -71,6 +76,13 @@ void Relations::margins(std::span<double> values) const {
   for (std::size_t i = 0; i < searched_.size(); ++i) values[i] = margin(i);
 }
 
+std::vector<double> Relations::results() const {
+  std::vector<double> values;
+  values.reserve(searched_.size());
+  for (const Relation* relation : searched_) values.push_back(machine_[relation->result]);
+  return values;
+}
+
 double Relations::literal(const Relation& relation) const {
   switch (relation.kind) {
     case Kind::Greater:
@@ -83,6 +95,7 @@ double Relations::literal(const Relation& relation) const {
       return std::trunc(machine_[relation.left]);
     case Kind::After:
       if (starting) return machine_.time() > machine_[relation.right] ? 1 : 0;
+      if (!just_after && machine_[relation.result] == 0 && is_due(machine_.time(), machine_[relation.right])) return 0;
       [[fallthrough]];
     case Kind::From:
       return machine_.time() >= machine_[relation.right] ? 1 : 0;
@@ -101,6 +114,13 @@ bool Relations::force(std::size_t i) {
   if (!compares(*searched_[i]) || depth(*searched_[i]) >= band(i)) return false;
   forced_.push_back(i);
   return true;
+}
+
+bool Relations::awaits_passing() const {
+  const auto waits = [this](const Relation* relation) {
+    return machine_[relation->result] == 0 && machine_.time() >= machine_[relation->right];
+  };
+  return std::ranges::any_of(timed_, waits);
 }
 
 void Relations::begin_event() {

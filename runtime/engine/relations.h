@@ -36,11 +36,16 @@ class Relations {
   /// How far the operands are from the far side of the band, where the frozen result ceases to hold.
   double margin(std::size_t i) const;
   void margins(std::span<double> values) const;
+  /// The frozen results of those that are searched for.
+  std::vector<double> results() const;
   /// Appends the sites of those whose result no longer holds.
   void add_causes(std::vector<SiteId>& sites) const;
 
   /// Has the next event switch a relation that is at its threshold but has not passed it. False if it is not there.
   bool force(std::size_t i);
+
+  /// Whether a `time > t` is false, and only waits for the present instant to pass.
+  bool awaits_passing() const;
 
   void begin_event();
   /// Updates the result of Description::relations[index].
@@ -53,8 +58,12 @@ class Relations {
   double slack = 0;
   /// A loop through discrete variables is being solved.
   bool in_loop = false;
-  /// No time event has been handled yet, so `time > start` is still false.
+  /// No time event has been handled yet.
   bool starting = true;
+  /// The present instant has been dealt with, so `time > t` holds for a t that has come.
+  bool just_after = false;
+  /// The run does not get past this time.
+  double last_instant = kNever;
 
  private:
   double size_of(const Relation& relation) const;
@@ -67,6 +76,7 @@ class Relations {
   std::vector<std::uint32_t> numbers_;  ///< Of each of the description's relations, in `searched_`; or kNone.
   std::vector<std::size_t> forced_;
   double relative_band_ = 0;
+  bool iterates_;  ///< Some values come from Newton's method, and have more than rounding errors.
 };
 
 }  // namespace sheave::runtime

@@ -173,6 +173,7 @@ class Run final : private Observer {
     }
     instance_.heed(host_.interrupt);
     instance_.prepare(experiment);
+    instance_.relations().last_instant = experiment.stop;
     instance_.begin();
     recorder_->begin(instance_.slots());
     write_row();
@@ -199,12 +200,13 @@ class Run final : private Observer {
     conclude();
   }
 
-  /// The event of terminal() has a row only if it changes something.
+  /// The event of terminal() has a row only if it changes something, if only a floor() that has just reached its step.
   void conclude() {
     if (!log_) log_.emplace(instance_);
     log_->remember();
+    const std::vector<double> results = instance_.relations().results();
     instance_.end();
-    if (!log_->changed()) return;
+    if (!log_->changed() && instance_.relations().results() == results) return;
     write_row();
     if (options_.log_events) progress_.report(log_->describe());
   }

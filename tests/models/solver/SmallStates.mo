@@ -52,7 +52,7 @@ package SmallStates "States far below 1 that have no nominal value, and rounding
     parameter Real amplitude = 1e6;
     Real x(start = 0, fixed = true);
   equation
-    der(x) = sum(amplitude*sin(314*time + 2*3.141592653589793*k/3) for k in 0:2);
+    der(x) = sum(amplitude*sin(31.4*time + 2*3.141592653589793*k/3) for k in 0:2);
     assert(noEvent(abs(x) < 1e-6), "the noise has grown");
     // expect: stat steps <= 600
   end Noise;
