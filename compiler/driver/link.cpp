@@ -2,10 +2,10 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
+#include "compiler/driver/temporary_folder.h"
 #include "compiler/support/process.h"
 #include "runtime/text.h"
 
@@ -20,25 +20,18 @@ constexpr const char* kUtilities = "Modelica*";
 /// A temporary folder beside the file that is being made, so that a rename can put the file in place.
 class Workshop {
  public:
-  explicit Workshop(std::string target) : target_(std::move(target)) {
-    std::error_code failure;
-    const fs::file_status status = fs::status(target_, failure);
-    if (fs::exists(status) && !fs::is_regular_file(status)) refuse("it is not a regular file");
-    folder_ = (fs::absolute(target_).parent_path() / ".sheave-XXXXXX").string();
-    if (mkdtemp(folder_.data()) == nullptr) refuse(std::strerror(errno));
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
+  explicit Workshop(std::string target)
+      : target_(std::move(target)), folder_((fs::absolute(target_).parent_path() / ".sheave-").string(), failure()) {
     std::error_code ignored;
-    fs::remove_all(folder_, ignored);
+    const fs::file_status status = fs::status(target_, ignored);
+    if (fs::exists(status) && !fs::is_regular_file(status)) refuse("it is not a regular file");
   }
 
-  std::string product() const { return folder_ + "/product"; }
+  std::string product() const { return folder_.file("product"); }
 
   /// Writes a file, and gives its path.
   std::string add(const std::string& name, std::string_view content) const {
-    std::string path = folder_ + "/" + name;
+    std::string path = folder_.file(name);
     std::FILE* file = std::fopen(path.c_str(), "wbe");
     if (file == nullptr) refuse(std::strerror(errno));
     const bool complete = std::fwrite(content.data(), 1, content.size(), file) == content.size();
@@ -51,12 +44,13 @@ class Workshop {
   }
 
  private:
+  std::string failure() const { return fmt::format("cannot write '{}'", target_); }
   [[noreturn]] void refuse(const std::string& reason) const {
-    throw Error(Code::File, {}, "cannot write '{}': {}", target_, reason);
+    throw Error(Code::File, {}, "{}: {}", failure(), reason);
   }
 
   std::string target_;
-  std::string folder_;
+  TemporaryFolder folder_;
 };
 
 std::string runtime_object(const std::string& installation, const LinkOptions& options) {

@@ -3,13 +3,13 @@
 #include <cctype>
 #include <cerrno>
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
 #include "compiler/driver/fmu/archive.h"
 #include "compiler/driver/fmu/model_description.h"
+#include "compiler/driver/temporary_folder.h"
 #include "runtime/results/output_file.h"
 
 namespace sheave::driver {
@@ -17,26 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    const char* parent = std::getenv("TMPDIR");
-    path_ = fmt::format("{}/sheave-XXXXXX", parent != nullptr && *parent != 0 ? parent : "/tmp");
-    if (mkdtemp(path_.data()) == nullptr)
-      throw Error(Code::File, {}, "cannot make '{}': {}", path_, std::strerror(errno));
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  std::string file(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
-
- private:
-  std::string path_;
-};
+TemporaryFolder scratch_folder() {
+  const char* variable = std::getenv("TMPDIR");
+  const std::string parent = variable != nullptr && *variable != 0 ? variable : "/tmp";
+  return {parent + "/sheave-", fmt::format("cannot make a folder in '{}'", parent)};
+}
 
 std::string bytes_of(const std::string& path) {
   std::ostringstream bytes;
@@ -69,7 +54,7 @@ void export_fmu(Compilation& compilation, const FmuOptions& options, const std::
   compilation.check_output(path);
   const codegen::Object object = codegen::compile_object(system, compilation.sources(), compilation.externals());
   const bool is_two = options.version == FmiVersion::Two;
-  const TemporaryFolder folder;
+  const TemporaryFolder folder = scratch_folder();
   link(compilation, object, {"fmu", {is_two ? "fmi2*" : "fmi3*"}, options.linear_solver}, folder.file("model.so"));
 
   const std::string identifier = identifier_of(system.description.name);
