@@ -151,7 +151,9 @@ Value Evaluation::value_of(ir::VariableId variable, Place use) {
 }
 
 Value Evaluation::call_external(const ir::Function& function, Values& arguments, Place use) {
-  return externals_.call(typer_.build, function, arguments, use);
+  return externals_.call(typer_.build, function, arguments, use, [&](const std::string& text) {
+    typer_.diagnostics.warning(Error(Code::Assertion, use, "'{}' warns: {}", function.name.str(), text));
+  });
 }
 
 }  // namespace sheave::typing
