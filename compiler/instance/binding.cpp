@@ -1,8 +1,11 @@
 // Which modifier gives a component or an attribute its value, and which part of that value
 // (specification 7.2.3, 7.2.5).
+#include "compiler/instance/binding.h"
+
 #include <algorithm>
 
 #include "compiler/instance/builder.h"
+#include "compiler/instance/overrides.h"
 #include "compiler/instance/predefined.h"
 
 namespace sheave::instance {
@@ -16,17 +19,27 @@ struct Source {
   std::size_t outside = 0;
 };
 
+bool gives_element(const Layer& layer) {
+  return layer.modifier->value != nullptr && !layer.modifier->subscripts.empty();
+}
+
 Source find_source(Instance& instance) {
   if (instance.parent() == nullptr) return {};
-  if (instance.is_element()) return find_source(*instance.parent());
   const std::span<const Layer> layers = Builder::layers(instance);
+  if (instance.is_element()) {
+    const Source array = find_source(*instance.parent());
+    for (std::size_t i = 0; i < array.outside; ++i) {
+      if (gives_element(layers[i])) return {&layers[i], &instance, i};
+    }
+    return array;
+  }
   Source around =
       instance.parent()->type().kind() == syntax::ClassKind::Model ? Source{} : find_source(*instance.parent());
   std::size_t outside = 0;
   for (; outside < layers.size() && (around.layer == nullptr || layers[outside].origin < around.outside); ++outside) {
     const Modifier& modifier = *layers[outside].modifier;
-    if (modifier.breaks) return {};
-    if (modifier.value != nullptr) return {&layers[outside], &instance, outside};
+    if (modifier.breaks) return {.outside = outside};
+    if (modifier.value != nullptr && !gives_element(layers[outside])) return {&layers[outside], &instance, outside};
   }
   around.outside = outside;
   return around;
@@ -75,6 +88,19 @@ Binding Instance::binding() {
           .selectors = selectors(*this, *source.whole, layer.split),
           .whole = source.whole,
           .overrides = layer.modifier->overrides};
+}
+
+std::vector<ElementBinding> element_bindings(Instance& leaf) {
+  std::vector<ElementBinding> bindings;
+  const std::span<const Layer> layers = Builder::layers(leaf);
+  if (std::ranges::none_of(layers, gives_element)) return bindings;
+  for (std::size_t i = find_source(leaf).outside; i-- > 0;) {
+    const Layer& layer = layers[i];
+    if (!gives_element(layer)) continue;
+    bindings.push_back({position_of(leaf, layer.modifier->subscripts, layer.modifier->place),
+                        {.expr = layer.modifier->value, .scope = layer.scope, .whole = &leaf, .overrides = true}});
+  }
+  return bindings;
 }
 
 bool Instance::has_own_attributes() {

@@ -4,6 +4,7 @@
 
 #include "compiler/instance/inner_outer.h"
 #include "compiler/instance/names.h"
+#include "compiler/instance/overrides.h"
 #include "compiler/instance/redeclaration.h"
 #include "compiler/instance/restrictions.h"
 #include "compiler/instance/sharing.h"
@@ -95,10 +96,10 @@ void check_modifiers(Instance& component) {
   }
 }
 
-/// Whether an Override's subscripts, which have been checked, are those of an element.
+/// Whether an Override's subscripts are those of an element.
 bool selects(const Modifier& modifier, const Instance& element) {
-  const auto value = [](const syntax::Expr* subscript) { return subscript->as<syntax::IntegerLiteral>().value; };
-  return std::ranges::equal(modifier.subscripts, subscripts_of(element), {}, value);
+  return element.position() >= 0 &&
+         position_of(*element.parent(), modifier.subscripts, modifier.place) == element.position();
 }
 
 }  // namespace

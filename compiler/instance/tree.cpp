@@ -160,9 +160,7 @@ Instance& Tree::instantiate(Class& model, std::span<const Override> overrides) {
 
   Instance& root = Builder::make_root(model, {}, true);
   context_->model = &root;
-  std::vector<Layer> layers = override_layers(*context_, model, overrides);
-  for (Layer& layer : layers) layer.scope.instance = &root;
-  Builder::set_layers(root, layers);
+  Builder::set_layers(root, override_layers(*context_, root, overrides));
   for (const Override& override : overrides) check_override(root, override);
 
   Completion(*context_).complete_model(root);

@@ -1,5 +1,6 @@
 #include "compiler/typing/components.h"
 
+#include "compiler/instance/binding.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/declarations.h"
@@ -61,8 +62,16 @@ const ir::Type* attribute_type(Typer& typer, Instance& leaf, Attribute which) {
 
 /// An override may name an enumeration's literal by a name that the model cannot see, or by the literal alone.
 Value overriding_literal(Typer& typer, Instance& leaf, const syntax::Expr& expr) {
+  if (leaf.type().primitive() != instance::Primitive::Enumeration) return nullptr;
+  if (const auto* array = expr.get_if<syntax::Array>(); array && array->iterators.empty()) {
+    Values elements;
+    for (const syntax::Expr* element : array->elements) {
+      if (!elements.emplace_back(overriding_literal(typer, leaf, *element))) return nullptr;
+    }
+    return elements.empty() ? nullptr : make_array(typer.context({}), elements);
+  }
   const auto* name = expr.get_if<syntax::Reference>();
-  if (!name || leaf.type().primitive() != instance::Primitive::Enumeration) return nullptr;
+  if (!name) return nullptr;
   const ir::Type* type = typer.types.of_leaf(leaf.type(), leaf.place());
   for (std::size_t i = 0; i < type->literals.size(); ++i) {
     if (type->literals[i] == name->parts.back().name) return typer.build.literal(type, static_cast<double>(i + 1));
@@ -79,6 +88,41 @@ Value nest(const Context& cx, ir::Exprs scalars, ir::Dims dims) {
   for (std::size_t i = 0; i < rows.size(); ++i)
     rows[i] = nest(cx, scalars.subspan(i * stride, stride), dims.subspan(1));
   return make_array(cx, rows);
+}
+
+/// Makes a mistake in an override one of usage, and says how such a value is written.
+void blame_override(Error& error, const ir::Type* element) {
+  const bool misread = error.code == Code::UnknownName || error.code == Code::Type;
+  error.code = Code::Usage;
+  if (misread && element->kind == TypeKind::String) {
+    error.notes.push_back({{}, "a String is written in double quotes, which a shell must not remove"});
+  } else if (misread && element->kind == TypeKind::Enumeration) {
+    std::string literals;
+    for (const Symbol literal : element->literals) literals += (literals.empty() ? "" : ", ") + literal.str();
+    error.notes.push_back({{}, fmt::format("the literals of '{}' are {}", element->name.str(), literals)});
+  }
+}
+
+/// The value that `read` types for a leaf, or for its scalar at `position`, checked and written out.
+template <class Read>
+Value checked_binding(Typer& typer, Instance& leaf, const instance::Binding& written, const ir::Type* type,
+                      std::optional<std::int64_t> position, const Read& read) {
+  const ir::Builder::At at(typer.build, written.expr->place);
+  const Context cx = typer.context(written.scope);
+  const auto name = [&] { return leaf.path() + (position ? subscript_text(leaf, *position) : ""); };
+  const auto subject = [&] { return fmt::format("the value of '{}'", name()); };
+  try {
+    const Value value = written_out(cx, convert_checked(cx, read(), type, subject), type->dims);
+    const ir::Variability declared = variability_of(leaf, type);
+    if (declared <= ir::Variability::Parameter && value->variability > declared) {
+      throw Error(Code::Variability, cx.place(), "'{}' is a {}, so its value cannot depend on {}", name(),
+                  declared == ir::Variability::Constant ? "constant" : "parameter", most_variable_part(cx, value));
+    }
+    return value;
+  } catch (Error& error) {
+    if (written.overrides && status_of(error.code) == Status::Illegal) blame_override(error, type->element);
+    throw;
+  }
 }
 
 std::vector<std::int64_t> extents_of(Instance& component, std::size_t skipped = 0) {
@@ -236,20 +280,17 @@ Value Components::binding(Instance& leaf) {
   const instance::Binding written = leaf.binding();
   if (!written) return nullptr;
   const ir::Builder::At at(typer_.build, written.expr->place);
-  const Context cx = typer_.context(written.scope);
-  const auto subject = [&] { return fmt::format("the value of '{}'", leaf.path()); };
   const ir::Type* type = leaf_type(leaf, typer_.types.of_leaf(leaf.type(), leaf.place()));
-  Value value = nullptr;
-  try {
-    value = written_out(cx, convert_checked(cx, bound_value(leaf), type, subject), type->dims);
-    const ir::Variability declared = variability_of(leaf, type);
-    if (declared <= ir::Variability::Parameter && value->variability > declared) {
-      throw Error(Code::Variability, cx.place(), "'{}' is a {}, so its value cannot depend on {}", leaf.path(),
-                  declared == ir::Variability::Constant ? "constant" : "parameter", most_variable_part(cx, value));
+  Value value = checked_binding(typer_, leaf, written, type, {}, [&] { return bound_value(leaf); });
+  if (const std::vector<instance::ElementBinding> parts = instance::element_bindings(leaf); !parts.empty()) {
+    const UnderWay typing(known.typing, leaf);
+    Values scalars;
+    for (std::int64_t i = 0; i < leaf.size(); ++i) scalars.push_back(scalar_at(value, i));
+    for (const instance::ElementBinding& part : parts) {
+      scalars[static_cast<std::size_t>(part.position)] = checked_binding(
+          typer_, leaf, part.binding, type->element, part.position, [&] { return typed(leaf, part.binding); });
     }
-  } catch (Error& error) {
-    if (written.overrides && status_of(error.code) == Status::Illegal) error.code = Code::Usage;
-    throw;
+    value = nest(typer_.context(written.scope), scalars, type->dims);
   }
   known.converted = true;
   return known.binding = value;
