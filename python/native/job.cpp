@@ -24,6 +24,7 @@ void Job::attempt(FunctionRef<void()> task) {
 }
 
 runtime::Host Job::prepare() {
+  run_.structural_advice = "give it to sheave.compile(), in 'parameters'";
   for (const auto& [name, value] : options) {
     if (const auto refusal = runtime::apply_run_option(run_, name, value)) throw runtime::Failure(*refusal);
   }

@@ -20,6 +20,8 @@ struct RunOptions {
   std::string output;
   /// `run` takes literals, arrays of them and enumeration names. A host that has compiled these in clears them.
   std::vector<Assignment> assignments;
+  /// What the user is told to do with a structural parameter among them.
+  std::string structural_advice = "give it to sheave with --set";
   std::optional<double> start_time, stop_time, interval, tolerance;
   std::vector<std::string> selection;
   std::string plot, stats, input;

@@ -92,7 +92,8 @@ std::optional<std::string> parse_string(std::string_view text) {
 
 class Setter {
  public:
-  explicit Setter(Instance& instance) : instance_(instance), description_(instance.description()) {
+  Setter(Instance& instance, const RunOptions& options)
+      : instance_(instance), description_(instance.description()), options_(options) {
     for (const Variable& variable : description_.variables) {
       if (variable.role <= Role::Parameter) parameters_.emplace(full_name(description_, variable), &variable);
     }
@@ -131,11 +132,15 @@ class Setter {
     for (const Variable& variable : description_.variables) {
       if (full_name(description_, variable) == name) refuse(name, "it is a variable, not a parameter");
     }
-    std::vector<std::string> names;
+    std::vector<std::string> names, inside;
     for (const auto& [known, variable] : parameters_) {
       const bool whole = known.ends_with(']') && !name.ends_with(']');
       names.push_back(whole ? known.substr(0, known.rfind('[')) : known);
+      if (variable->setting == Setting::Final || !names.back().ends_with('.' + name)) continue;
+      if (std::string quoted = in_quotes(names.back()); inside.empty() || inside.back() != quoted)
+        inside.push_back(std::move(quoted));
     }
+    if (!inside.empty()) refuse(name, "the model has no such parameter, but it has " + list_text(inside));
     refuse(name, "the model has no such parameter" + suggestion(name, names));
   }
 
@@ -143,7 +148,7 @@ class Setter {
     const Variable& variable = *parameters_.at(name);
     if (variable.role == Role::Constant) refuse(name, "it is a constant");
     if (variable.setting == Setting::Structural) {
-      refuse(name, "it is structural, so the compiled model relies on its value; give it to sheave with --set");
+      refuse(name, "it is structural, so the compiled model relies on its value; " + options_.structural_advice);
     }
     if (variable.setting == Setting::Final) refuse(name, "it is final, protected, or computed by the compiled model");
     if (variable.type == ValueType::String) {
@@ -170,7 +175,7 @@ class Setter {
     }
     const std::optional<double> value = parse_number(text);
     if (!value) refuse(name, in_quotes(text) + " is not a number; a compiled model takes only literals");
-    if (variable.type == ValueType::Integer && *value != std::floor(*value)) {
+    if (variable.type == ValueType::Integer && (*value != std::floor(*value) || std::abs(*value) >= 0x1p63)) {
       refuse(name, in_quotes(text) + " is not an Integer");
     }
     return *value;
@@ -178,15 +183,16 @@ class Setter {
 
   Instance& instance_;
   const Description& description_;
+  const RunOptions& options_;
   std::map<std::string, const Variable*> parameters_;
 };
 
 }  // namespace
 
-void assign_parameters(Instance& instance, std::span<const RunOptions::Assignment> assignments) {
-  if (assignments.empty()) return;
-  Setter setter(instance);
-  for (const RunOptions::Assignment& assignment : assignments) setter.assign(assignment.name, assignment.value);
+void assign_parameters(Instance& instance, const RunOptions& options) {
+  if (options.assignments.empty()) return;
+  Setter setter(instance, options);
+  for (const RunOptions::Assignment& assignment : options.assignments) setter.assign(assignment.name, assignment.value);
 }
 
 std::string list_parameters(Instance& instance) {

@@ -1,7 +1,6 @@
 // A compiled model's parameters, by name: --set and --list-parameters.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "runtime/engine/instance.h"
@@ -10,7 +9,7 @@
 namespace sheave::runtime {
 
 /// Before Instance::prepare. The values are literals, arrays of them and enumeration names. Throws a usage Failure.
-void assign_parameters(Instance& instance, std::span<const RunOptions::Assignment> assignments);
+void assign_parameters(Instance& instance, const RunOptions& options);
 
 /// After Instance::prepare: a table of the public parameters' names, values, units and descriptions.
 std::string list_parameters(Instance& instance);

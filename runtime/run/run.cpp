@@ -166,7 +166,7 @@ class Run final : private Observer {
   void initialize() {
     const Experiment experiment = experiment_of(description(), options_);
     recorder_.emplace(description(), options_.selection, destinations_of(description(), options_, host_));
-    assign_parameters(instance_, options_.assignments);
+    assign_parameters(instance_, options_);
     if (!options_.input.empty()) table_ = InputTable::read(options_.input);
     if (const InputTable* table = table_ ? &*table_ : host_.inputs) {
       instance_.drive(inputs_.emplace(description(), *table, experiment.start, experiment.stop, progress_));

@@ -117,7 +117,7 @@ Status perform(const SheaveModel& model, int argc, char** argv, Printer& printer
     write_file("-", help_text(description, argv[0]));
   } else if (line.list) {
     Instance instance(description, model.routines, printer);
-    assign_parameters(instance, line.options.assignments);
+    assign_parameters(instance, line.options);
     instance.prepare({});
     write_file("-", list_parameters(instance));
   } else {

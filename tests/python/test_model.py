@@ -48,7 +48,7 @@ def test_structural_parameters_are_given_to_compile(source):
 
 
 @pytest.mark.parametrize("arguments, cause", [
-    ({"parameters": {"n": 2}}, "structural"),
+    ({"parameters": {"n": 2}}, "structural.*sheave.compile"),
     ({"parameters": {"k": math.nan}}, "finite"),
     ({"tolerance": 2}, "between 0 and 1"),
     ({"select": ["x", "y"]}, "matches no variable"),
