@@ -20,16 +20,17 @@ namespace {
 /// Sorts the running equations, with some of them pruned: rid of what the parameters' values rule out.
 class Attempt {
  public:
-  Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator, const Sources& sources)
+  Attempt(lower::Dae& dae, ir::Builder& builder, symbolic::Differentiator& differentiator, const Sources& sources,
+          bool tunable)
       : dae_(dae),
         sources_(sources),
         work_(dae.model, builder, differentiator),
-        values_(work_),
+        values_(work_, tunable),
         scheduler_(work_, values_) {}
 
-  void sort(bool tunable, const std::vector<bool>& pruned, ir::StateSelect offered) {
+  void sort(const std::vector<bool>& pruned, ir::StateSelect offered) {
     classify_variables(work_, dae_);
-    order_parameters(work_, tunable);
+    order_parameters(work_, values_.tunable());
     import_equations(work_, dae_, values_, pruned);
     simplify(work_, values_, pruned);
     extract_events(work_, values_);
@@ -71,12 +72,12 @@ class Attempt {
     const InitialSystem initial = sort_initial_system(work_, scheduler_, matching_, diagnostics);
     Analysis analysis{emit(work_, values_, scheduler_, running_, initial, options, diagnostics.sources())};
     if (options.explain)
-      analysis.explanation = explain_structure(work_, scheduler_, running_, initial, diagnostics.sources());
+      analysis.explanation =
+          explain_structure(work_, scheduler_, running_, initial, analysis.system, diagnostics.sources());
     // Each variable that lowering added came with one equation.
-    analysis.equations = dae_.equations.size() + dae_.initial_variables.size();
-    for (VariableId id = 0; id < work_.time->variable; ++id)
-      analysis.equations -= dae_.model.variables[id].path == nullptr;
-    analysis.system.description.equations = analysis.unknowns = analysis.equations;
+    std::uint64_t& equations = analysis.system.description.equations;
+    equations = dae_.equations.size() + dae_.initial_variables.size();
+    for (VariableId id = 0; id < work_.time->variable; ++id) equations -= dae_.model.variables[id].path == nullptr;
     analysis.system.model = std::move(dae_.model);
     return analysis;
   }
@@ -105,7 +106,7 @@ Analysis analyze(lower::Dae dae, const Options& options, ir::Builder& builder, s
   std::optional<Attempt> attempt;
   const auto sort = [&](StateSelect offered) {
     dae.model.variables.resize(declared);
-    attempt.emplace(dae, builder, differentiator, diagnostics.sources()).sort(options.tunable, pruned, offered);
+    attempt.emplace(dae, builder, differentiator, diagnostics.sources(), options.tunable).sort(pruned, offered);
   };
   // The error of an attempt that is not the last says nothing of the model.
   const auto can_sort = [&] {

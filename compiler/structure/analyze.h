@@ -19,8 +19,6 @@ struct Options {
 
 struct Analysis {
   System system;
-  std::size_t equations = 0;  ///< Of the flat model, as are the unknowns.
-  std::size_t unknowns = 0;
   /// The states chosen, equations differentiated, algebraic loops and events, each with its source line.
   std::string explanation;
 };

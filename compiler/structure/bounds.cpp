@@ -4,21 +4,44 @@
 #include "runtime/text.h"
 
 namespace sheave::structure {
+namespace {
+
+/// `excused` is the value, if any, that the run is not to warn of.
+void warn_in_run(Workspace& work, VariableId id, bool upper, const Expr* bound, const Expr* excused) {
+  const ir::Variable& variable = work.model.variables[id];
+  ir::Builder& build = work.build;
+  const ir::Builder::At at(build, variable.place);
+  const Expr* holds = build.relation(upper ? Op::LessEqual : Op::GreaterEqual, variable.node, bound);
+  if (excused) holds = build.logical_or(holds, build.relation(Op::Equal, variable.node, excused));
+  const Expr* message = build.string(
+      fmt::format("the parameter '{}' is {}", variable.path->name.str(), upper ? "above its max" : "below its min"));
+  work.actions.push_back({lower::Action::Kind::Assert,
+                          build.boolean(true),
+                          {holds, message, build.boolean(true)},
+                          {variable.place, variable.path->parent}});
+}
+
+}  // namespace
 
 void check_bounds(Workspace& work, ParameterValues& values, Diagnostics& diagnostics) {
   std::unordered_set<std::uint32_t> reported;
   for (VariableId id = 0; id < work.time->variable; ++id) {
     const Facts& facts = work.facts[id];
     const ir::Variable& variable = work.model.variables[id];
+    if (facts.source != Source::Binding || !variable.binding || variable.final) continue;
     // One that is only passed down often goes unused, and its class chose its bounds for other modes.
-    if (facts.source != Source::Binding || !variable.binding || !variable.binding->is_literal() || variable.final)
-      continue;
+    const bool plain = variable.binding->is_literal();
+    const bool settable = values.tunable() && variable.path && !variable.structural && !facts.frozen &&
+                          (plain || !may_fault(facts.binding));
+    if (!plain && !settable) continue;
     for (const bool upper : {false, true}) {
-      const Expr* written = upper ? facts.max : facts.min;
-      const std::optional<double> bound = written ? values(work.resolve(written)) : std::nullopt;
+      const Expr* written = work.resolve(upper ? facts.max : facts.min);
+      const std::optional<double> bound = written ? values(written) : std::nullopt;
       if (!bound) continue;
-      const double value = variable.binding->number();
-      if (!(upper ? value > *bound : value < *bound) || !reported.insert(variable.place.offset).second) continue;
+      const double value = plain ? variable.binding->number() : *bound;
+      const bool outside = upper ? value > *bound : value < *bound;
+      if (settable) warn_in_run(work, id, upper, written, outside || !plain ? facts.binding : nullptr);
+      if (!outside || !reported.insert(variable.place.offset).second) continue;
       const Error warning(Code::Assertion, variable.place, "the parameter '{}' is {}, but its {} is {}", work.name(id),
                           runtime::number_text(value), upper ? "max" : "min", runtime::number_text(*bound));
       diagnostics.warning(at_own_place(warning, variable.path, work.model, diagnostics.sources()));

@@ -4,7 +4,8 @@
 
 namespace sheave::structure {
 
-/// Warns of parameters that are given a plain number outside their `min` and `max`.
+/// Warns of parameters that are given a plain number outside their `min` and `max`. For one that can be given another
+/// after compilation, it also adds an action that warns then.
 void check_bounds(Workspace& work, ParameterValues& values, Diagnostics& diagnostics);
 
 }  // namespace sheave::structure

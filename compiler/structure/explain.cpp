@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/engine/explainer.h"
 #include "runtime/text.h"
 
 namespace sheave::structure {
@@ -10,16 +11,25 @@ namespace {
 
 class Explainer {
  public:
-  Explainer(const Workspace& work, const Scheduler& scheduler, const Sources& sources)
-      : work_(work), scheduler_(scheduler), sources_(sources) {}
+  Explainer(const Workspace& work, const Scheduler& scheduler, const System& system, const Sources& sources)
+      : work_(work),
+        scheduler_(scheduler),
+        system_(system),
+        sources_(sources),
+        namer_(system.description, system.description.slots) {}
 
   void states() {
     heading("States", work_.states.size());
     for (const VariableId id : work_.states) {
-      if (const std::string name = work_.name(id); !name.empty()) add(work_.model.variables[id].place, "", name);
+      if (const std::string name = state_name(id); !name.empty()) add(work_.model.variables[id].place, "", name);
     }
     for (const StateSet& set : work_.state_sets) {
-      add(set.origin.place, fmt::format("{} chosen while running, of ", set.states.size()), names(set.candidates));
+      const std::string choice = fmt::format("{} chosen while running, of ", set.states.size());
+      std::vector<std::string> candidates;
+      for (const VariableId id : set.candidates) {
+        if (std::string name = state_name(id); !name.empty()) candidates.push_back(std::move(name));
+      }
+      add(set.origin.place, choice, runtime::list_text(candidates));
     }
     flush("  ");
   }
@@ -66,6 +76,16 @@ class Explainer {
  private:
   void heading(const char* title, std::size_t count) {
     text_ += fmt::format("{}{}: {}\n", text_.empty() ? "" : "\n", title, count);
+  }
+
+  /// As a linearisation names it, which may be by an alias of the variable that was chosen.
+  std::string state_name(VariableId id) {
+    std::string chosen = work_.name(id);
+    const runtime::Variable* alias = namer_.variable_of(system_.slots[id]);
+    if (!alias) return chosen;
+    std::string name = runtime::full_name(system_.description, *alias);
+    if (chosen.empty() || chosen == name) return name;
+    return fmt::format("{} (= {}{})", name, alias->negated ? "-" : "", chosen);
   }
 
   std::string names(std::span<const VariableId> ids) const {
@@ -122,7 +142,9 @@ class Explainer {
 
   const Workspace& work_;
   const Scheduler& scheduler_;
+  const System& system_;
   const Sources& sources_;
+  runtime::Explainer namer_;
   std::map<std::pair<std::uint32_t, std::string>, std::vector<std::string>> lines_;
   std::unordered_set<const Task*> seen_;
   std::string text_;
@@ -131,8 +153,8 @@ class Explainer {
 }  // namespace
 
 std::string explain_structure(const Workspace& work, const Scheduler& scheduler, const Sorted& running,
-                              const InitialSystem& initial, const Sources& sources) {
-  Explainer explainer(work, scheduler, sources);
+                              const InitialSystem& initial, const System& system, const Sources& sources) {
+  Explainer explainer(work, scheduler, system, sources);
   explainer.states();
   explainer.derivatives();
   explainer.loops("Algebraic loops", running.all);

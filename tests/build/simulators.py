@@ -143,6 +143,34 @@ class Simulator(InFolder):
         self.expect(self.start("tanks", "--set", "rate=-10"), 3, "Tanks.mo:12:", "the first tank overflows")
 
 
+class LateParameters(InFolder):
+    """Values far from those that the compiler saw. The models check their own results."""
+
+    def run_with(self, model: str, *assignments: str) -> Run:
+        source = Path(__file__).parent.parent / "models/structure/LateParameters.mo"
+        self.expect(self.build(str(source.resolve()), f"LateParameters.{model}", "-o", model), 0)
+        run = self.start(model, *(f"--set={assignment}" for assignment in assignments))
+        self.expect(run, 0)
+        return run
+
+    def test_states_are_chosen_by_the_new_values(self) -> None:
+        self.assertEqual(self.run_with("GivenPendulum", "skew=3").err, "")
+
+    def test_a_loop_stays_accurate(self) -> None:
+        self.assertEqual(self.run_with("GivenLadder", "R=100", "G=100").err, "")
+
+    def test_start_values_choose_among_discrete_solutions(self) -> None:
+        self.assertEqual(self.run_with("Latch", "first=-1").err, "")
+
+    def test_a_value_out_of_bounds_is_warned_of(self) -> None:
+        self.expect(self.run_with("GivenLadder", "R=-1", "G=-1"), 0, "'R' is below its min", "R = -1")
+
+    def test_a_name_without_its_component_is_completed(self) -> None:
+        (self.folder / "Outer.mo").write_text("model Outer\n  Tanks tanks;\nend Outer;\n")
+        self.expect(self.build("Outer.mo", "Tanks.mo", "Outer"), 0)
+        self.expect(self.start("Outer", "--set", "tau=1"), 2, "it has 'tanks.tau'")
+
+
 class Building(InFolder):
     def test_options_set_structure_and_defaults(self) -> None:
         self.expect(self.build("Tanks.mo", "--set", "n=3", "--set", "tau=1", "--stop-time", "2"), 0)

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import numpy
 import pytest
@@ -47,6 +48,13 @@ def test_the_modes_of_two_inertias_on_a_shaft(tmp_path, c, d):
     s = 0.7j * omega
     response = (C @ numpy.linalg.solve(s * numpy.eye(4) - A, B) + D).item()
     assert response == pytest.approx((d * s + c) / (s * (0.14 * s * s + 0.9 * (d * s + c))), rel=1e-9)
+
+
+def test_explain_names_the_same_states(tmp_path):
+    states = linear_model(tmp_path, SHAFT)["states"]
+    explained = execute([SHEAVE, "explain", "M.mo"], tmp_path).out
+    assert "y" in states and "y (= b.w)" in explained
+    assert all(re.search(rf" {re.escape(state)}[ ,\n]", explained) for state in states)
 
 
 def test_it_follows_the_run_through_events_loops_and_inputs(tmp_path):

@@ -11,8 +11,10 @@ Status run(Invocation& invocation) {
   driver::Compilation& compilation = invocation.compilation();
   return compilation.attempt([&] {
     const structure::Analysis analysis = compilation.analyze();
-    print(fmt::format("{}: {}, {}, {}\n", compilation.model_name(), counted(analysis.equations, "equation"),
-                      counted(analysis.unknowns, "unknown"), counted(analysis.system.description.states, "state")));
+    const runtime::Description& model = analysis.system.description;
+    // A model that gets this far has as many unknowns as equations.
+    print(fmt::format("{}: {}, {}, {}\n", compilation.model_name(), counted(model.equations, "equation"),
+                      counted(model.equations, "unknown"), counted(model.states, "state")));
   });
 }
 

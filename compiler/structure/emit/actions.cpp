@@ -160,7 +160,23 @@ class ActionWriter {
       if (work_.facts[id].source != Source::Runtime || work_.start_of(id)->is_literal()) continue;
       steps.push_back(writer_.assignment(id, work_.start_of(id), origin_of(id)));
     }
+    add_guesses(steps);
     return steps;
+  }
+
+  /// Where a loop through discrete values has several solutions, its first guesses pick one. They follow the
+  /// parameters.
+  void add_guesses(std::vector<Step>& steps) {
+    std::unordered_set<VariableId> done;
+    for (const MixedLoop& loop : writer_.scheduler.mixed_loops) {
+      for (const TaskId id : std::span(loop.body).last(loop.cut.size())) {
+        const Task& task = writer_.scheduler.tasks[id];
+        if (!done.insert(task.target()).second) continue;
+        const Equation& equation = work_.equations[task.equation];
+        const Expr* guess = writer_.tables.first_guess(equation, task.target());
+        if (guess && !guess->is_literal()) steps.push_back(writer_.assignment(task.target(), guess, equation.origin));
+      }
+    }
   }
 
   /// In the reverse of the order of construction.

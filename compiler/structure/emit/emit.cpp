@@ -134,7 +134,7 @@ System emit(Workspace& work, ParameterValues& values, const Scheduler& scheduler
     return std::find(reads.begin(), reads.end(), work.homotopy->variable) != reads.end();
   });
 
-  Tables tables(work, values, sources, system, options.tunable);
+  Tables tables(work, values, sources, system);
   Writer writer(work, scheduler, tables, system);
   write_running(writer, running, options, description);
   description.routines.initial = writer.routine(initial.tasks, Use::Once);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "compiler/ir/builtins.h"
-
 namespace sheave::structure {
 
 using ir::TypeKind;
@@ -30,13 +28,8 @@ runtime::ValueType value_type_of(TypeKind kind) {
 
 }  // namespace
 
-Tables::Tables(Workspace& work, ParameterValues& values, const Sources& sources, System& system, bool tunable)
-    : work_(work),
-      values_(values),
-      sources_(sources),
-      system_(system),
-      description_(system.description),
-      tunable_(tunable) {
+Tables::Tables(Workspace& work, ParameterValues& values, const Sources& sources, System& system)
+    : work_(work), values_(values), sources_(sources), system_(system), description_(system.description) {
   std::vector<Slot>& slots = system.slots;
   slots.assign(work.size(), kNone);
   for (const Expr* given : {work.time, work.is_initial, work.is_terminal, work.homotopy})
@@ -133,7 +126,7 @@ Setting Tables::setting_of(VariableId id) const {
     return Setting::Final;
   if (variable.structural || facts.frozen) return Setting::Structural;
   if (facts.value) return Setting::Final;
-  return facts.binding->is_literal() ? Setting::Literal : tunable_ ? Setting::Computed : Setting::Final;
+  return facts.binding->is_literal() ? Setting::Literal : values_.tunable() ? Setting::Computed : Setting::Final;
 }
 
 bool Tables::is_computed_unless_set(VariableId id) const { return setting_of(id) == Setting::Computed; }
@@ -180,9 +173,19 @@ void Tables::describe_variables() {
   }
 }
 
-std::optional<double> Tables::guess(const Expr* variable) {
-  if (work_.of(variable).source == Source::Binding) return values_(variable);
-  return work_.model.variables[variable->variable].path ? values_(work_.start_of(variable->variable)) : std::nullopt;
+const Expr* Tables::guess(VariableId id) {
+  const bool known = work_.facts[id].source == Source::Binding;
+  if (!known && !work_.model.variables[id].path) return nullptr;
+  const Expr* value = known ? work_.node(id) : work_.start_of(id);
+  return values_(value) ? value : nullptr;
+}
+
+const Expr* Tables::first_guess(const Equation& equation, VariableId id) {
+  if (equation.kind != Equation::Kind::Compare) return guess(id);
+  if (!equation.right->is_relation()) return nullptr;
+  const Relation& relation = work_.relations[id];
+  const Expr *left = guess(relation.left->variable), *right = guess(relation.right->variable);
+  return left && right ? work_.build.relation(equation.right->op, left, right) : nullptr;
 }
 
 void Tables::set_first_values() {
@@ -206,10 +209,9 @@ void Tables::set_first_values() {
   for (const EquationId id : work_.running) {
     const Equation& equation = work_.equations[id];
     if (equation.kind != Equation::Kind::Compare || !equation.right->is_relation()) continue;
-    const Relation& relation = work_.relations[equation.left->variable];
-    const std::optional<double> left = guess(relation.left), right = guess(relation.right);
-    description_.slots[slot(equation.left)] =
-        left && right ? ir::holds(equation.right->op, *left, *right) : relation.inverted;
+    const VariableId result = equation.left->variable;
+    const Expr* first = first_guess(equation, result);
+    description_.slots[slot(result)] = first ? values_(first).value_or(0) : work_.relations[result].inverted;
   }
 }
 

@@ -9,7 +9,7 @@ namespace sheave::structure {
 class Tables {
  public:
   /// Lays out the variables that exist now. Those made later get the next slots.
-  Tables(Workspace& work, ParameterValues& values, const Sources& sources, System& system, bool tunable);
+  Tables(Workspace& work, ParameterValues& values, const Sources& sources, System& system);
 
   runtime::Slot slot(VariableId id);
   runtime::Slot slot(const Expr* variable) { return variable ? slot(variable->variable) : kNone; }
@@ -21,6 +21,10 @@ class Tables {
   /// Whether a parameter's slot starts as SHEAVE_UNSET.
   bool is_computed_unless_set(VariableId id) const;
 
+  /// What a loop through discrete values first takes the variable of this equation to be, by the start values. Null
+  /// if they do not say.
+  const Expr* first_guess(const Equation& equation, VariableId id);
+
   void describe_variables();
   /// Once every variable has been made.
   void set_first_values();
@@ -31,14 +35,13 @@ class Tables {
   runtime::NameId name(const ir::Path* path, bool shared);
   Index enumeration(const ir::Type* type);
   runtime::Setting setting_of(VariableId id) const;
-  std::optional<double> guess(const Expr* variable);
+  const Expr* guess(VariableId id);
 
   Workspace& work_;
   ParameterValues& values_;
   const Sources& sources_;
   System& system_;
   runtime::Description& description_;
-  bool tunable_;
   runtime::Slot next_slot_ = 0;
   std::unordered_map<Symbol, runtime::TextId> texts_;
   std::unordered_map<const ir::Path*, runtime::NameId> names_;

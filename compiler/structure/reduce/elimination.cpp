@@ -69,11 +69,15 @@ bool Elimination::eliminate(Index column, bool constant_pivot) {
   };
   const auto best = std::min_element(users.begin(), users.end(), [&](Index a, Index b) { return cost(a) < cost(b); });
   if (best == users.end() || (constant_pivot && find(*best, column)->expr)) return false;
-  used_[*best] = true;
-  for (const Index row : users) {
-    if (row != *best) subtract(*best, row, column);
-  }
+  eliminate({*best, column});
   return true;
+}
+
+void Elimination::eliminate(Pivot pivot) {
+  used_[pivot.row] = true;
+  pivots_.push_back(pivot);
+  if (!find(pivot.row, pivot.column)) return;
+  for (const Index row : rows_with(pivot.column)) subtract(pivot.row, row, pivot.column);
 }
 
 }  // namespace sheave::structure

@@ -57,8 +57,9 @@ void order_parameters(Workspace& work, bool tunable) {
   }
 }
 
-ParameterValues::ParameterValues(Workspace& work)
+ParameterValues::ParameterValues(Workspace& work, bool tunable)
     : work_(work),
+      tunable_(tunable),
       pruner_(work.build, [this](const Expr* expr, Rewriter& inner) { return prune_node(expr, inner, false); }),
       freezing_pruner_(work.build,
                        [this](const Expr* expr, Rewriter& inner) { return prune_node(expr, inner, true); }) {}

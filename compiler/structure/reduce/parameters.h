@@ -14,10 +14,15 @@ void order_parameters(Workspace& work, bool tunable);
 /// The values that parameters have unless the user sets others. They are computed when first asked for.
 class ParameterValues : ir::Environment {
  public:
-  explicit ParameterValues(Workspace& work);
+  ParameterValues(Workspace& work, bool tunable);
+
+  /// Whether the model is compiled for runs with other values too.
+  bool tunable() const { return tunable_; }
 
   /// Of a resolved simple expression. Nothing if it varies, fails, or needs initialisation or external code.
   std::optional<double> operator()(const Expr* expr);
+  /// The same, but nothing if a run may have another value.
+  std::optional<double> certain(const Expr* expr) { return tunable_ && !expr->closed ? std::nullopt : (*this)(expr); }
 
   /// The expression without the branches that parameters rule out, and the terms that they make zero.
   const Expr* prune(const Expr* expr) { return pruner_(expr); }
@@ -35,6 +40,7 @@ class ParameterValues : ir::Environment {
   const Expr* prune_node(const Expr* expr, Rewriter& inner, bool freezes);
 
   Workspace& work_;
+  bool tunable_;
   std::vector<const Expr*> values_;
   std::vector<bool> tried_;
   Rewriter pruner_, freezing_pruner_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <tuple>
 
 #include "compiler/structure/reduce/elimination.h"
@@ -30,6 +31,7 @@ class Level {
   Level(Workspace& work, ParameterValues& values, const std::vector<EquationId>& equations,
         std::vector<VariableId> candidates)
       : work_(work),
+        values_(values),
         equations_(equations),
         candidates_(std::move(candidates)),
         matrix_(work.build, candidates_.size()),
@@ -44,10 +46,12 @@ class Level {
     for (const EquationId id : equations) {
       const Expr* residual = work.residual(work.equations[id]);
       std::vector<Elimination::Entry> entries;
+      std::vector<Slope>& slopes = slopes_.emplace_back();
       for (const VariableId variable : work.equations[id].solvable) {
         const auto found = column_of.find(variable);
         if (found == column_of.end()) continue;
         const Expr* slope = work.differentiator.partial(residual, work.node(variable));
+        slopes.push_back({found->second, slope});
         const std::optional<double> value = values(slope);
         if (value != 0)
           entries.push_back(
@@ -84,6 +88,11 @@ class Level {
   }
 
  private:
+  struct Slope {
+    Index column;
+    const Expr* expr;
+  };
+
   static double arbitrary(const Expr* expr) {
     return expr->op == Op::Negate ? -arbitrary(expr->operand(0)) : 1 + expr->hash * 0x1p-32;
   }
@@ -152,13 +161,30 @@ class Level {
     for (const Index row : rows) matrix_.set_aside(row);
   }
 
+  /// What is left after the constant pivots, for the run to choose by. The choice of those pivots may rest on the
+  /// parameters' present values, but these entries must hold for the values that the run has.
+  Elimination& remainder() {
+    if (remainder_) return *remainder_;
+    remainder_.emplace(work_.build, candidates_.size());
+    for (const std::vector<Slope>& slopes : slopes_) {
+      std::vector<Elimination::Entry> entries;
+      for (const auto [column, slope] : slopes) {
+        const std::optional<double> value = values_.certain(slope);
+        if (value != 0) entries.push_back({column, value.value_or(arbitrary(slope)), value ? nullptr : slope});
+      }
+      remainder_->add_row(std::move(entries));
+    }
+    for (const Elimination::Pivot pivot : matrix_.pivots()) remainder_->eliminate(pivot);
+    return *remainder_;
+  }
+
   /// New states z = selection*candidates, so that all the candidates are algebraic.
   void add_set(const std::vector<Index>& rows, const std::vector<Index>& columns) {
     ir::Builder& build = work_.build;
     StateSet set{.origin = work_.equations[equations_[rows[0]]].origin};
     const ir::Builder::At at(build, set.origin.place);
     for (const Index row : rows) {
-      for (const Index column : columns) set.matrix.push_back(matrix_.at(row, column));
+      for (const Index column : columns) set.matrix.push_back(remainder().at(row, column));
     }
     for (const Index column : columns) {
       dummy_[column] = true;
@@ -183,9 +209,12 @@ class Level {
   }
 
   Workspace& work_;
+  ParameterValues& values_;
   const std::vector<EquationId>& equations_;
   std::vector<VariableId> candidates_;
+  std::vector<std::vector<Slope>> slopes_;  ///< Of each equation.
   Elimination matrix_;
+  std::optional<Elimination> remainder_;
   std::vector<bool> dummy_, near_jump_;
   std::unordered_set<VariableId> conditioned_;  ///< What an initial condition gives directly.
 };

@@ -12,6 +12,9 @@ namespace {
 constexpr double kGreatestGain = 1e6;
 /// Longer chains would fill the torn system's matrix, and cost more than they save.
 constexpr int kLongestChain = 100;
+/// The gain is not known through coefficients that get their values only in the run, so a chain has few of those. Three
+/// are one section of a ladder. A nonlinear block is allowed more parameters, since each new unknown needs a guess.
+constexpr int kMostUncertain = 3, kMostUncertainIfNonlinear = 7, kMostVarying = 3;
 /// In a block up to this size every variable is tried as the next unknown; in a larger one only a few, near the last.
 constexpr std::size_t kSmallBlock = 128, kCandidates = 10, kLongestTrial = 256;
 
@@ -45,22 +48,47 @@ class Tearer {
   }
 
  private:
+  /// Why a coefficient's size in the run may not be the one that is assumed.
+  enum class Doubt : std::uint8_t { None, Parameter, Varies };
+  struct Size {
+    double value = 1;
+    Doubt doubt = Doubt::Varies;
+  };
   struct Term {
     Index node;
-    double size;  ///< Of the coefficient; 1 where it is not known.
+    Size size;  ///< Of the coefficient.
     bool solvable;
   };
   struct Line {
     std::vector<Term> terms;
     std::size_t open = 0;
   };
+  /// The worst of the ways from the unknowns to a variable.
+  struct Chain {
+    double gain = 1;
+    int length = 0, uncertain = 0, varying = 0;
+
+    Chain through(Doubt doubt) const {
+      return {gain, length, uncertain + (doubt != Doubt::None), varying + (doubt == Doubt::Varies)};
+    }
+  };
   struct Node {
     std::vector<Index> rows;
     bool solvable = false, nonlinear = false, settled = false;
     Index row = kNone;
-    double gain = 1;
-    int depth = 0;
+    Chain chain;
   };
+
+  /// A switch counts as its greater branch, and at least as 1.
+  static Size size_of(const Expr* coefficient, ParameterValues& values) {
+    if (is_parameter_expression(coefficient)) {
+      return {std::abs(values(coefficient).value_or(1)), values.certain(coefficient) ? Doubt::None : Doubt::Parameter};
+    }
+    if (coefficient->op == Op::Negate) return size_of(coefficient->operand(0), values);
+    if (coefficient->op != Op::If) return {};
+    const Size a = size_of(coefficient->operand(1), values), b = size_of(coefficient->operand(2), values);
+    return {std::max({1.0, a.value, b.value}), std::max(a.doubt, b.doubt)};
+  }
 
   void read_equation(Index row, ParameterValues& values) {
     const Equation& equation = work_.equations[ids_[row]];
@@ -69,6 +97,7 @@ class Tearer {
                   "an algebraic loop through a delay() whose delay time varies is not supported");
     }
     const Expr* residual = work_.residual(equation);
+    std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> varying;
     for (const VariableId id : equation.reads) {
       const auto found = local_.find(id);
       if (found == local_.end()) continue;
@@ -78,11 +107,20 @@ class Tearer {
       Node& node = nodes_[found->second];
       node.solvable |= solvable;
       node.rows.push_back(row);
-      rows_[row].terms.push_back({found->second, value ? std::abs(*value) : 1, solvable});
+      const Size size = parts ? size_of(parts->coefficient, values) : Size{};
+      rows_[row].terms.push_back({found->second, size, solvable});
+      if (size.doubt == Doubt::Varies) {
+        const Expr* factor = parts ? parts->coefficient : work_.node(id);
+        varying.insert(factor->op == Op::Negate ? factor->operand(0) : factor);
+      }
       if (!value && !(parts && is_coefficient(parts->coefficient))) {
         node.nonlinear = true;
         result_.linear = false;
       }
+    }
+    // Different varying coefficients in one sum mostly rotate a vector. They are taken to be as small as that.
+    for (Term& term : rows_[row].terms) {
+      if (varying.size() > 1 && term.size.doubt == Doubt::Varies) term.size.doubt = Doubt::None;
     }
     rows_[row].open = rows_[row].terms.size();
   }
@@ -93,31 +131,39 @@ class Tearer {
     return std::none_of(reads.begin(), reads.end(), [&](VariableId id) { return local_.contains(id); });
   }
 
-  void settle(Index index, Index row, double gain, int depth) {
+  void settle(Index index, Index row, Chain chain) {
     Node& node = nodes_[index];
-    std::tie(node.settled, node.row, node.gain, node.depth) = std::tuple(true, row, gain, depth);
+    std::tie(node.settled, node.row, node.chain) = std::tuple(true, row, chain);
     settled_.push_back(index);
     for (const Index user : node.rows) --rows_[user].open;
   }
 
   void solve_if_safe(Index row) {
     const Term* target = nullptr;
-    double gain = 0;
-    int depth = 0;
+    Chain chain{.gain = 0};
     for (const Term& term : rows_[row].terms) {
       const Node& node = nodes_[term.node];
-      if (!node.settled) target = &term;
-      if (node.settled) gain += term.size * node.gain, depth = std::max(depth, node.depth);
+      if (!node.settled) {
+        target = &term;
+        continue;
+      }
+      const Chain way = node.chain.through(term.size.doubt);
+      chain = {chain.gain + term.size.value * way.gain, std::max(chain.length, way.length + 1),
+               std::max(chain.uncertain, way.uncertain), std::max(chain.varying, way.varying)};
     }
-    if (target && target->solvable && gain <= kGreatestGain * target->size && depth < kLongestChain) {
-      settle(target->node, row, gain / target->size, depth + 1);
+    if (!target || !target->solvable) return;
+    chain = chain.through(target->size.doubt);
+    chain.gain /= target->size.value;
+    if (chain.gain <= kGreatestGain && chain.length <= kLongestChain && chain.varying <= kMostVarying &&
+        chain.uncertain <= (result_.linear ? kMostUncertain : kMostUncertainIfNonlinear)) {
+      settle(target->node, row, chain);
     }
   }
 
   /// Makes a variable an unknown and solves what follows from it, up to about `most` variables.
   void propagate(Index unknown, std::size_t most) {
     const std::size_t first = settled_.size();
-    settle(unknown, kNone, 1, 0);
+    settle(unknown, kNone, {});
     for (std::size_t next = first; next < settled_.size() && next - first < most; ++next) {
       for (const Index row : nodes_[settled_[next]].rows) {
         if (rows_[row].open == 1) solve_if_safe(row);
