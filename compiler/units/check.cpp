@@ -116,7 +116,8 @@ class Checker {
     if (right->closed) std::swap(left, right);
     // In 0 = if ..., which is also what an if-equation becomes, each branch has its own unit.
     if (left->closed && right->op == Op::Negate) return equate(left, right->operand(0));
-    if (left->closed && right->op == Op::If) {
+    // So it has in x = if ..., where the 'if' is an if-equation's, which stands before the equation.
+    if (right->op == Op::If && (left->closed || (right->place && right->place.offset < origin_.place.offset))) {
       unit_of(right->operand(0));
       equate(left, right->operand(1));
       return equate(left, right->operand(2));

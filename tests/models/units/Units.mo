@@ -34,6 +34,28 @@ package Units "Units that do not fit are warnings, which show both"
     Sheave.Rotational.Inertia shaft(J = m); // expect: here
   end InModifier;
 
+  model CurveParameter "Each branch is an equation of its own, and s may have any unit"
+    // expect: silent
+    Real level(unit = "m") = 1 - 2*time, rate(unit = "kg/s") = 1, s;
+  equation
+    if level > 0 then
+      s = level;
+    else
+      s = rate;
+    end if;
+  end CurveParameter;
+
+  model WrongBranch
+    // expect: says 'depth' in m is equated with 'rate' in kg/s
+    Real level(unit = "m") = 1 - 2*time, rate(unit = "kg/s") = 1, depth(unit = "m");
+  equation
+    if level > 0 then
+      depth = level;
+    else
+      depth = rate;
+    end if;
+  end WrongBranch;
+
   model Degrees
     // expect: says 'sin' takes rad, but 'angle' is in deg
     Real angle(unit = "deg") = 30, y = sin(angle);
