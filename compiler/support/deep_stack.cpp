@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::size_t kStackBytes = std::size_t{256} << 20;
 constexpr std::size_t kGuardBytes = std::size_t{1} << 20;
+/// After an exception from deeper than 64 MiB, AddressSanitizer reports faults that are none.
+constexpr std::size_t kSanitizedBytes = std::size_t{60} << 20;
 
 struct Call {
   FunctionRef<void()> work;
@@ -59,9 +61,10 @@ void on_deep_stack(FunctionRef<void()> work) {
   callee.uc_link = &caller;
   makecontext(&callee, enter, 0);
 
-  Call call{work, static_cast<const char*>(stack) + kGuardBytes, nullptr};
-  current_call = &call;
   const bool sanitized = __sanitizer_start_switch_fiber != nullptr;
+  const std::size_t unused = sanitized ? kStackBytes - kSanitizedBytes : kGuardBytes;
+  Call call{work, static_cast<const char*>(stack) + unused, nullptr};
+  current_call = &call;
   void* saved = nullptr;
   if (sanitized) __sanitizer_start_switch_fiber(&saved, stack, kStackBytes);
   swapcontext(&caller, &callee);
