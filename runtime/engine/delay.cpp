@@ -82,6 +82,26 @@ void DelayLine::record(const Machine& machine) {
   points_.push_back({machine.time(), machine[delay_->input]});
   const double oldest = machine.time() - machine.value_or(delay_->longest, machine[delay_->delay]);
   while (points_.size() > kMostSkipped + 2 && points_[kMostSkipped + 2].time < oldest) points_.pop_front();
+  while (!kinks_.empty() && kinks_.front() < oldest) kinks_.pop_front();
+  note_kink();
+}
+
+/// If the last point but one is an event's, and the slope has changed sharply there.
+void DelayLine::note_kink() {
+  constexpr double kLeastShare = 1e-3;  // A closer point may be a row at the same instant, but for rounding.
+  const auto slope = [](const Point& a, const Point& b) { return (b.value - a.value) / (b.time - a.time); };
+  const auto last = points_.rbegin();
+  if (!constant() || points_.size() < 3 || last[1].time != last[2].time) return;
+  const double limit = last[1].time - kLeastShare * (last[0].time - last[1].time);
+  const auto earlier = std::find_if(last + 2, points_.rend(), [&](const Point& point) { return point.time < limit; });
+  const double before = earlier == points_.rend() ? 0 : slope(*earlier, last[2]), after = slope(last[1], last[0]);
+  if (std::abs(after - before) > std::max(std::abs(before), std::abs(after)) / 2) kinks_.push_back(last[1].time);
+}
+
+double DelayLine::next_kink(const Machine& machine, double time) const {
+  const double delay = machine[delay_->delay];
+  const auto next = std::ranges::partition_point(kinks_, [&](double kink) { return kink + delay <= time; });
+  return next == kinks_.end() ? kNever : *next + delay;
 }
 
 double DelayLine::next_jump(const Machine& machine) const {

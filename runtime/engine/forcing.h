@@ -1,6 +1,7 @@
 // Where the steps must end, and how long they may be, so that none leaps over a wave or a pulse that has no events.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "runtime/engine/experiment.h"
@@ -16,6 +17,7 @@ class Forcing {
   double longest_step() const { return longest_step_; }
   /// The first time after `time` at which a step must end, or kNever.
   double next_stop(double time) const;
+  bool stops_at(double time) const { return std::ranges::binary_search(stops_, time); }
 
  private:
   double longest_step_ = kNever;

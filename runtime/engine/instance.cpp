@@ -134,7 +134,12 @@ void Instance::margins(std::span<double> values) {
 
 bool Instance::complete_step() {
   if (!delays_.empty()) compute(Stage::Roots);
-  for (DelayLine& delay : delays_) delay.record(machine_);
+  for (DelayLine& delay : delays_) {
+    delay.record(machine_);
+    if (forcing_.stops_at(time())) delay.end_event(machine_);
+  }
+  // From one row to the next, a loop that a fast wave drives could land on another branch.
+  if (forcing_.longest_step() < experiment_.interval && has_nonlinear_loops(description())) compute(Stage::Outputs);
   if (description().has_continuous_checks) {
     compute(Stage::Outputs);
     machine_.run(description().routines.checks);
@@ -179,13 +184,16 @@ double Instance::longest_step() const {
     if (machine_[delay.delay] > 0) longest = std::min(longest, machine_[delay.delay]);
   }
   // A delay far shorter than the rows are apart is extrapolated.
-  constexpr double kLeastShare = 0.05;
-  return std::min(std::max(longest, kLeastShare * experiment_.interval), forcing_.longest_step());
+  constexpr double kLeastShare = 0.05, kFewestRoundings = 64;
+  longest = std::min(std::max(longest, kLeastShare * experiment_.interval), forcing_.longest_step());
+  return std::max(longest, kFewestRoundings * time_rounding(time()));
 }
 
 double Instance::next_corner(double time) const {
   const double after = time + time_rounding(time);
-  return std::min(forcing_.next_stop(after), inputs_ == nullptr ? kNever : inputs_->next_corner(after));
+  double corner = std::min(forcing_.next_stop(after), inputs_ == nullptr ? kNever : inputs_->next_corner(after));
+  for (const DelayLine& delay : delays_) corner = std::min(corner, delay.next_kink(machine_, after));
+  return corner;
 }
 
 Instance::Snapshot Instance::save() {

@@ -99,7 +99,7 @@ class Instance final : private Server {
   const Jacobian& linearization();
   /// The longest step that leaves each delay() looking at the past, and follows each wave.
   double longest_step() const;
-  /// The first time after `time` at which an input's slope changes or a source has a kink or peak, or kNever.
+  /// The first time after `time` at which an input's slope changes or a source or delay has a kink or peak, or kNever.
   double next_corner(double time) const;
 
   // Events

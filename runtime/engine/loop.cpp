@@ -1,5 +1,6 @@
 #include "runtime/engine/loop.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -37,6 +38,10 @@ bool LoopSystem::linearize() {
   jacobian_.accumulate(machine_.slots().data(), {});
   factors_.factor(jacobian_.values());
   return true;
+}
+
+bool has_nonlinear_loops(const Description& description) {
+  return std::ranges::any_of(description.loops, [](const Loop& loop) { return loop.kind == Loop::Kind::Nonlinear; });
 }
 
 }  // namespace sheave::runtime

@@ -29,7 +29,7 @@ class NonlinearSolver final : public LoopSolver {
     if (newton_.iterate(x_, first) || ((!machine.tentative || system_.factors().singular()) && fall_back())) {
       // A state that starts at -1e-20 would fail `x >= 0`, or grow away from an unstable rest.
       if (machine.initializing()) newton_.round_to_zero(x_);
-      if (first && !is_within_bounds()) seek_within_bounds();
+      if (!is_within_bounds(x_) && (first || (is_within_bounds(guess_) && has_jumped()))) seek_within_bounds();
       running_ = !machine.initializing();
       return solved_ = true;
     }
@@ -76,10 +76,8 @@ class NonlinearSolver final : public LoopSolver {
     const std::vector<double> direction = system_.factors().null_vector();
     const auto size_of = [&](auto part) {
       double size = 0;
-      for (std::size_t i = 0; i < solution.size(); ++i) {
-        const double nominal = system_.machine().nominal(system_.loop().unknowns[i].nominal);
-        size = std::max(size, std::abs(part(i)) / (std::abs(solution[i]) + nominal));
-      }
+      for (std::size_t i = 0; i < solution.size(); ++i)
+        size = std::max(size, std::abs(part(i)) / scale(i, solution[i]));
       return size;
     };
     const double stride = kDistance / size_of([&](std::size_t i) { return direction[i]; });
@@ -132,14 +130,27 @@ class NonlinearSolver final : public LoopSolver {
     return values;
   }
 
-  bool is_within_bounds() {
+  bool is_within_bounds(const std::vector<double>& values) {
     constexpr double kSlack = 1e-6;
-    const std::vector<double> nearest = bounded(x_);
-    for (std::size_t i = 0; i < x_.size(); ++i) {
-      const double size = std::abs(nearest[i]) + system_.machine().nominal(system_.loop().unknowns[i].nominal);
-      if (std::abs(x_[i] - nearest[i]) > kSlack * size) return false;
+    const Machine& machine = system_.machine();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const Loop::Unknown& unknown = system_.loop().unknowns[i];
+      const double beyond = std::max(machine.value_or(unknown.min, -HUGE_VAL) - values[i],
+                                     values[i] - machine.value_or(unknown.max, HUGE_VAL));
+      if (beyond > 0 && beyond > kSlack * scale(i, values[i])) return false;
     }
     return true;
+  }
+
+  double scale(std::size_t i, double value) {
+    return std::abs(value) + system_.machine().nominal(system_.loop().unknowns[i].nominal);
+  }
+
+  bool has_jumped() {
+    for (std::size_t i = 0; i < x_.size(); ++i) {
+      if (std::abs(x_[i] - guess_[i]) > scale(i, guess_[i]) / 2) return true;
+    }
+    return false;
   }
 
   /// Exchanges the solution for one that respects min and max, if it finds one.

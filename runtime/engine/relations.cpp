@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/engine/loop.h"
+
 namespace sheave::runtime {
 namespace {
 
@@ -14,9 +16,7 @@ bool compares(const Relation& relation) {
 
 }  // namespace
 
-Relations::Relations(Machine& machine)
-    : machine_(machine),
-      iterates_(std::ranges::count(machine.description().loops, Loop::Kind::Nonlinear, &Loop::kind) > 0) {
+Relations::Relations(Machine& machine) : machine_(machine), iterates_(has_nonlinear_loops(machine.description())) {
   for (const Relation& relation : machine.description().relations) {
     const bool timed = relation.kind == Kind::After || relation.kind == Kind::From;
     numbers_.push_back(timed ? kNone : static_cast<std::uint32_t>(searched_.size()));

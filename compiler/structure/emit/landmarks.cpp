@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "compiler/ir/expand.h"
 
@@ -101,11 +102,21 @@ class LandmarkWriter {
     };
     if (is(Builtin::Sin, Builtin::Cos, Builtin::Tan)) {
       if (const Expr* rate = rate_of(argument)) keep(found_.rates, rate, guard);
+    } else if (is(Builtin::Floor, Builtin::Ceil, Builtin::Integer)) {
+      keep_period(argument, guard);
+    } else if (is(Builtin::Div, Builtin::Mod, Builtin::Rem)) {
+      keep_period(build_.divide(argument, expr->operand(1)), guard);
     } else if (is(Builtin::Min, Builtin::Max) || expr->is_relation()) {
       keep_zero(build_.subtract(argument, expr->operand(1)), guard);
     } else if (is(Builtin::Abs, Builtin::Sign, Builtin::Tanh, Builtin::Atan, Builtin::Cosh) || is_square()) {
       keep_zero(argument, guard);
     }
+  }
+
+  /// Of a value that is rounded without events, so that each unit of it is one period.
+  void keep_period(const Expr* value, const Expr* guard) {
+    if (const Expr* rate = rate_of(value))
+      keep(found_.rates, build_.multiply(build_.real(2 * std::numbers::pi), rate), guard);
   }
 
   void keep_zero(const Expr* value, const Expr* guard) {

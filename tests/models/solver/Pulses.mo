@@ -68,6 +68,45 @@ package Pulses "Waves and pulses that a long step could leap over, against close
     annotation(experiment(StopTime = 100));
   end RepeatedTriangle;
 
+  model DutyCycleInAFunction "A function has no events, and its period is a 100th of the run"
+    extends Area;
+    function duty
+      input Real t;
+      output Real y;
+    algorithm
+      y := if mod(t, 1) < 0.3 then 1 else 0;
+    end duty;
+  equation
+    height = duty(time);
+    // expect: value area at 100 = 30 +- 0.03
+    annotation(experiment(StopTime = 100));
+  end DutyCycleInAFunction;
+
+  model LateWave "It starts without a jump, when the steps are already long"
+    extends Area;
+  equation
+    height = if time > 9.5 then max(0, sin(2*pi*50*(time - 9.5)) - 0.5) else 0;
+    // The mean is (sqrt(3) - pi/3)/(2*pi).
+    // expect: value area at 10 = 0.0544989 +- 2e-4
+    annotation(experiment(StopTime = 10));
+  end LateWave;
+
+  model DelayedTriangle "It has no jump, so no event marks its coming out"
+    extends Area;
+  equation
+    height = delay(if time < 10 then 0 elseif time < 10.2 then time - 10 elseif time < 10.4 then 10.4 - time else 0, 40.3);
+    // expect: value area at 100 = 0.04 +- 1e-4
+    annotation(experiment(StopTime = 100));
+  end DelayedTriangle;
+
+  model DelayedWithoutEvents
+    extends Area;
+  equation
+    height = delay(max(0, 1 - abs(time - 10.3)/0.2), 40);
+    // expect: value area at 100 = 0.2 +- 0.01
+    annotation(experiment(StopTime = 100, Interval = 0.05));
+  end DelayedWithoutEvents;
+
   model UndefinedAtTheKink "No step may end exactly there"
     extends Area;
   equation

@@ -60,6 +60,22 @@ package Roots "What is a root of a nonlinear equation, and which one is meant"
     // expect: value u at 1 = 4 +- 1e-8
   end BoundsPickTheRoot;
 
+  model BoundsHoldAfterAJump "From 1, Newton's method heads for the negative root; the other is 5 + sqrt(27)"
+    Real y(start = 1, min = 0);
+  equation
+    y^2 + (if time > 0.5 then -10 else 1)*y = 2;
+    // expect: value y at 1 = 10.1961524 +- 1e-6
+  end BoundsHoldAfterAJump;
+
+  model FastCrank "Ten radians lie between rows, and the slider stays on its side: cos(100) + sqrt(1.21 - sin(100)^2)"
+    Real rod(start = 0), slider(start = 2), crank = 100*time;
+  equation
+    cos(crank) + 1.1*cos(rod) = slider;
+    sin(crank) = 1.1*sin(rod);
+    // expect: value slider at 1 = 1.8388402 +- 1e-6
+    annotation(experiment(Interval = 0.1));
+  end FastCrank;
+
   model NoRootWithinTheBounds "The only root stands"
     Real y(min = 0);
   equation
