@@ -74,6 +74,12 @@ struct Site {
   Code code = Code::Assertion;              ///< What a violation here is.
 };
 
+/// Where the user's model declares a component.
+struct Declaration {
+  NameId component = kNone;
+  std::uint32_t location = kNone;  ///< In Description::locations.
+};
+
 /// The chain rule as a table: generated code computes each equation's own partial derivatives into slots, and the
 /// runtime combines them into a sparse Jacobian. Nodes 0 to `inputs` - 1 are the independent variables; each later node
 /// is the sum over its edges of factor*slots[slot] times an earlier node.
@@ -232,6 +238,9 @@ struct Description {
   bool has_homotopy = false;
   /// Some assertion or terminate() has a condition that can change between events, so `checks` is needed at each step.
   bool has_continuous_checks = false;
+  /// No row may go without `outputs`, whatever is selected: a function that is called between events may have an
+  /// assertion, or `outputs` has a nonlinear loop, which starts from its last solution.
+  bool needs_outputs_at_each_row = false;
   /// Of the derivatives by the states; needs the values of `derivatives`.
   Chain jacobian;
   /// If asked for: of the derivatives and `outputs` by the states and `inputs`; needs the values of `outputs`.
@@ -250,6 +259,7 @@ struct Description {
   std::vector<std::string> texts{""};
   std::vector<Name> names;
   std::vector<Location> locations;
+  std::vector<Declaration> declarations;  ///< Sorted by component.
   std::vector<Site> sites;
   std::vector<Slot> site_reads;
   /// The sites of each routine, in order. Division in an equation is not checked: when a value comes out infinite or

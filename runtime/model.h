@@ -18,6 +18,8 @@ struct SheaveContext {
   char* scratch_end;
   uint32_t site;  /* The equation being evaluated; set before a function is called. */
   uint32_t depth; /* Of calls to recursive functions. */
+  /* Never null. Loops and recursive functions read the byte, and leave by SheaveInterrupt once it is not zero. */
+  const void* interrupt;
 };
 
 /* One of the Description's routines. Routines of one shape share `run` and differ in `data`. */
@@ -56,7 +58,9 @@ enum SheaveFault {
   SheaveIntegerRange,   /* a is not finite, or too large for an Integer */
   SheaveEnumeration,    /* a, not in 1:b */
   SheaveZeroStep,       /* of a range */
-  SheaveRecursion       /* deeper than a */
+  SheaveRecursion,      /* deeper than a */
+  SheaveEndlessLoop,    /* more turns than a */
+  SheaveInterrupt
 };
 
 void sheave_service(struct SheaveContext* context, uint32_t service, uint32_t index);

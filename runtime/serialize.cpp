@@ -33,9 +33,9 @@ FIELDS(StateSet, states, candidates, selection, matrix, compute_matrix, site)
 FIELDS(Landmarks, routine, rates, instants)
 FIELDS(Previous, value, previous, discrete)
 FIELDS(Description, name, description, start_time, stop_time, interval, tolerance, equations, slots, strings, states,
-       nominals, inputs, outputs, routines, has_homotopy, has_continuous_checks, jacobian, linearization, loops,
-       mixed_loops, relations, samples, delays, state_sets, previous, landmarks, variables, enumerations, texts, names,
-       locations, sites, site_reads, routine_sites)
+       nominals, inputs, outputs, routines, has_homotopy, has_continuous_checks, needs_outputs_at_each_row, jacobian,
+       linearization, loops, mixed_loops, relations, samples, delays, state_sets, previous, landmarks, variables,
+       enumerations, texts, names, locations, declarations, sites, site_reads, routine_sites)
 #undef FIELDS
 
 /// Copied as it lies in memory. A type with padding is not, so that equal descriptions give equal bytes.

@@ -35,7 +35,25 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
-std::string in_quotes(std::string_view text) { return '\'' + std::string(text) + '\''; }
+std::size_t find_unquoted(std::string_view text, std::string_view marks, std::size_t start) {
+  char quote = 0;
+  for (std::size_t i = start; i < text.size(); ++i) {
+    if (quote != 0) {
+      if (text[i] == quote) quote = 0;
+      if (text[i] == '\\') ++i;
+    } else if (text[i] == '"' || text[i] == '\'') {
+      quote = text[i];
+    } else if (marks.find(text[i]) != std::string_view::npos) {
+      return i;
+    }
+  }
+  return text.size();
+}
+
+std::string in_quotes(std::string_view text) {
+  const bool quoted = (text.starts_with('\'') || text.ends_with('\'')) && text.find('\'') != text.rfind('\'');
+  return quoted ? std::string(text) : '\'' + std::string(text) + '\'';
+}
 
 std::string list_text(const std::vector<std::string>& items) {
   constexpr std::size_t kMost = 12;

@@ -18,6 +18,9 @@ std::string number_text(double value, int digits = 6);
 std::optional<double> parse_number(std::string_view text);
 
 std::string_view trim(std::string_view text);
+/// The position of the first of `marks`, from `start` on, that is in neither a string nor a quoted name; or the size.
+std::size_t find_unquoted(std::string_view text, std::string_view marks, std::size_t start = 0);
+/// A name whose first or last part is a quoted identifier gets no more quotes.
 std::string in_quotes(std::string_view text);
 /// "a, b and c"; past a dozen, "and 3 more".
 std::string list_text(const std::vector<std::string>& items);

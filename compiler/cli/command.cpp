@@ -1,12 +1,8 @@
 #include "compiler/cli/command.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-
-#include "compiler/cli/signals.h"
 
 namespace sheave::cli {
 namespace {
@@ -18,8 +14,6 @@ std::map<std::string_view, Command>& registry() {
 
 }  // namespace
 
-void Console::report(const Message& message) { std::fputs(render(message, style).c_str(), stderr); }
-
 const std::string* Invocation::value(const std::string& option) const {
   const auto found = values.find(option);
   return found == values.end() ? nullptr : &found->second.back();
@@ -28,12 +22,6 @@ const std::string* Invocation::value(const std::string& option) const {
 driver::Compilation& Invocation::compilation() {
   if (made == nullptr) made = std::make_unique<driver::Compilation>(request, console);
   return *made;
-}
-
-runtime::Host Invocation::host() {
-  return {.messages = console,
-          .interrupt = &catch_interrupts(),
-          .progress = console.style != MessageStyle::Json && isatty(STDERR_FILENO) != 0};
 }
 
 Registration::Registration(Command command) { registry().emplace(command.name, std::move(command)); }

@@ -5,18 +5,11 @@
 #include <memory>
 
 #include "compiler/driver/compilation.h"
+#include "runtime/run/console.h"
 
 namespace sheave::cli {
 
 using Option = runtime::RunOption;
-
-/// Writes messages to standard error.
-class Console final : public MessageSink {
- public:
-  void report(const Message& message) override;
-
-  MessageStyle style = MessageStyle::Plain;
-};
 
 /// One use of a command.
 struct Invocation {
@@ -27,7 +20,7 @@ struct Invocation {
   /// The compilation of `request`, which is made on the first call. It is left for the end of the process to free.
   driver::Compilation& compilation();
   /// For a run that reports to the console, shows its progress on a terminal, and stops at Ctrl-C.
-  runtime::Host host();
+  runtime::Host host() { return console.host(); }
 
   /// SOURCE, MODEL, -L and --set.
   driver::Request request;
@@ -35,7 +28,7 @@ struct Invocation {
   runtime::RunOptions run;
   /// The values of the command's own options, by name.
   std::map<std::string, std::vector<std::string>> values;
-  Console console;
+  runtime::Console console;
   std::unique_ptr<driver::Compilation> made;
 };
 

@@ -23,14 +23,6 @@ constexpr Option kCommonOptions[] = {
     {"help", 'h', "", false, "Print this help"},
 };
 
-MessageStyle text_style() {
-  const char* terminal = std::getenv("TERM");
-  const char* no_colour = std::getenv("NO_COLOR");
-  const bool plain = isatty(STDERR_FILENO) == 0 || (no_colour != nullptr && *no_colour != 0) ||
-                     (terminal != nullptr && std::string_view(terminal) == "dumb");
-  return plain ? MessageStyle::Plain : MessageStyle::Colour;
-}
-
 /// Takes the command's name off the front of `arguments`.
 const Command& take_command(Arguments& arguments) {
   std::string name;
@@ -143,7 +135,6 @@ Status dispatch(Arguments arguments, Invocation& invocation) {
 int main(int argc, char** argv) {
   using namespace sheave;
   cli::Invocation invocation;
-  invocation.console.style = cli::text_style();
   Status status = Status::Done;
   try {
     status = cli::dispatch({argv + 1, argv + argc}, invocation);

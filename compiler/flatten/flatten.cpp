@@ -123,8 +123,11 @@ ir::Model flatten(syntax::Library& library, const Request& request, ir::Builder&
   check_discreteness(typer);
   diagnostics.stop_if_failed();
   connections->emit(model, counts);
+  const Sources& sources = diagnostics.sources();
   for_each_model(model, [&](Instance& component) {
-    if (component.owner() == &model) flat.components.push_back({component.place(), typer.components.path(component)});
+    const bool in_own_file = &component != &model && sources.file_of(component.place()) == sources.file_of(flat.place);
+    if (component.owner() == &model || in_own_file)
+      flat.components.push_back({component.place(), typer.components.path(component)});
   });
   typer.functions.finish();
   diagnostics.stop_if_failed();

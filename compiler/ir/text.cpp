@@ -1,41 +1,22 @@
 #include "compiler/ir/text.h"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "compiler/ir/builtins.h"
+#include "runtime/messages/number_format.h"
 
 namespace sheave::ir {
 namespace {
 
 constexpr std::int64_t kWidest = 10'000;
 
-template <class... Arguments>
-std::optional<std::string> c_format(const std::string& format, Arguments... arguments) {
-  const int length = std::snprintf(nullptr, 0, format.c_str(), arguments...);
-  if (length < 0 || length > kWidest) return std::nullopt;
-  std::string text(static_cast<std::size_t>(length), ' ');
-  std::snprintf(text.data(), text.size() + 1, format.c_str(), arguments...);
-  return text;
-}
-
-/// Specification 3.7.1: C's conversion specification, without the % and without a length.
 std::optional<std::string> with_format(const Expr* value, const std::string& format) {
-  if (format.empty() || format.find_first_not_of("-+ #0123456789.") != format.size() - 1) return std::nullopt;
-  const char conversion = format.back();
-  if (std::string_view("feEgG").find(conversion) != std::string_view::npos)
-    return c_format("%" + format, value->number());
-  const auto whole = value->type->kind == TypeKind::Real ? to_integer(value->real) : value->integer;
-  if (!whole) return std::nullopt;
-  if (conversion == 'c') return c_format("%" + format, static_cast<int>(*whole));
-  if (std::string_view("diouxX").find(conversion) == std::string_view::npos) return std::nullopt;
-  return c_format("%" + format.substr(0, format.size() - 1) + "ll" + conversion, static_cast<long long>(*whole));
+  return value->type->kind == TypeKind::Real ? formatted(value->real, format) : formatted(value->integer, format);
 }
 
 std::optional<std::string> unpadded(const Expr* value, std::int64_t digits) {
   switch (value->type->kind) {
     case TypeKind::Real:
-      return c_format("%.*g", static_cast<int>(std::min(digits, kWidest)), value->real);
+      return formatted(value->real, digits < 0 ? "g" : '.' + std::to_string(std::min(digits, kWidest)) + 'g');
     case TypeKind::Boolean:
       return value->integer ? "true" : "false";
     case TypeKind::String:

@@ -12,7 +12,7 @@ std::string quoted_names(const Workspace& work, Row variables) {
 }
 
 std::string in_component(const ir::Path* instance) {
-  return instance ? fmt::format(" in '{}'", ir::to_string(instance)) : "";
+  return instance ? " in " + runtime::in_quotes(ir::to_string(instance)) : "";
 }
 
 const ir::Path* outermost(const ir::Path* path) {

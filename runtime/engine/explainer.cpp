@@ -86,8 +86,37 @@ std::string Explainer::moment() const {
   return slots_[kInitialSlot] != 0 ? "during initialisation" : "at time " + number_text(slots_[kTimeSlot], kDigits);
 }
 
+Message Explainer::remark(SiteId site, const std::string& text) const {
+  return {Severity::Note, Code::Assertion, location_of(site), moment() + instance_of(site) + ": " + text};
+}
+
 Message Explainer::message(Code code, SiteId site, const std::string& text) const {
-  return {.code = code, .location = location_of(site), .text = moment() + instance_of(site) + ": " + text};
+  Message result = remark(site, text);
+  result.severity = Severity::Error;
+  result.code = code;
+  add_declaration(result, site);
+  return result;
+}
+
+void Explainer::add_declaration(Message& message, SiteId site) const {
+  if (site >= description_.sites.size()) return;
+  const std::vector<Declaration>& declarations = description_.declarations;
+  for (NameId name = description_.sites[site].instance; name != kNone; name = description_.names[name].parent) {
+    const auto found = std::ranges::lower_bound(declarations, name, {}, &Declaration::component);
+    if (found == declarations.end() || found->component != name) continue;
+    const Location& declared = description_.locations[found->location];
+    if (declared.file == location_of(site).file) return;
+    return message.notes.push_back({declared, in_quotes(full_name(description_, name)) + " is declared here"});
+  }
+}
+
+/// "pre(n) = 2", or empty. One that is not finite has already taken on the value that is being explained.
+std::string Explainer::previous_binding_of(Slot slot, NameId instance) {
+  const auto found = std::ranges::find(description_.previous, slot, &Previous::previous);
+  if (found == description_.previous.end() || !std::isfinite(slots_[slot])) return {};
+  const Variable* variable = variable_of(found->value, instance);
+  if (variable == nullptr) return {};
+  return "pre(" + full_name(description_, *variable) + ") = " + value_text(description_, *variable, slots_[slot]);
 }
 
 void Explainer::add_operands(Message& message, SiteId site) {
@@ -96,6 +125,7 @@ void Explainer::add_operands(Message& message, SiteId site) {
   std::vector<std::string> bindings;
   for (const Slot slot : reads_of(site)) {
     std::string text = binding_of(slot, description_.sites[site].instance);
+    if (text.empty()) text = previous_binding_of(slot, description_.sites[site].instance);
     if (text.empty() || std::find(bindings.begin(), bindings.end(), text) != bindings.end()) continue;
     bindings.push_back(std::move(text));
     if (bindings.size() == kMostShown) break;
@@ -132,6 +162,7 @@ Message Explainer::not_finite(std::span<const RoutineId> routines, Slot seen) {
                            "a division by zero or an overflow makes " + (name.empty() ? "this expression" : name) +
                                (std::isnan(slots_[target]) ? " undefined (NaN)" : " infinite"));
   add_operands(result, site);
+  if (name.empty() && variable_of(seen) != nullptr) result.notes.push_back({{}, "this shows in " + name_of(seen)});
   return result;
 }
 

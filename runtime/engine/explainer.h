@@ -28,8 +28,12 @@ class Explainer {
   std::string instance_of(SiteId site) const;
   /// "at time 2", or "during initialisation".
   std::string moment() const;
-  /// At `site`, which may be kNone: the moment and the instance, then `text`.
+  /// A note at `site`, which may be kNone: the moment and the instance, then `text`.
+  Message remark(SiteId site, const std::string& text) const;
+  /// The same as an error, with `add_declaration`.
   Message message(Code code, SiteId site, const std::string& text) const;
+  /// If the site is in another file, such as a library's, adds a note where the user's model declares its component.
+  void add_declaration(Message& message, SiteId site) const;
   /// Adds a note with the values of the site's operands, if they have names.
   void add_operands(Message& message, SiteId site);
   /// Adds a note at each of the first few sites: `text`, and the instance.
@@ -44,6 +48,7 @@ class Explainer {
 
  private:
   void index_slots();
+  std::string previous_binding_of(Slot slot, NameId instance);
   SiteId find_culprit(std::span<const RoutineId> routines) const;
 
   const Description& description_;

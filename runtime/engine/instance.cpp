@@ -19,7 +19,7 @@ bool all_finite(std::span<const double> values) {
   return sum == 0;
 }
 
-Message explain_not_finite(Machine& machine, std::span<const double> values, RoutineId routine) {
+Message explain_values(Machine& machine, std::span<const double> values, RoutineId routine) {
   const auto bad = std::find_if(values.begin(), values.end(), [](double value) { return !std::isfinite(value); });
   const auto slot = static_cast<Slot>(&*bad - machine.slots().data());
   return machine.explainer().not_finite(std::array{machine.description().routines.parameters, routine}, slot);
@@ -39,7 +39,10 @@ Instance::Instance(const Description& description, const SheaveRoutine* routines
   machine_[kHomotopySlot] = 1;
 }
 
-Instance::~Instance() { machine_.attempt(description().routines.finish); }
+Instance::~Instance() {
+  machine_.heed(nullptr);
+  machine_.attempt(description().routines.finish);
+}
 
 void Instance::set(Slot slot, double value) {
   machine_[slot] = value;
@@ -70,9 +73,6 @@ void Instance::set_states(std::span<const double> states) {
 bool Instance::serve(SheaveService service, std::uint32_t index) {
   switch (service) {
     case SheaveSolve:
-      if (!between_events_ && interrupt_ != nullptr && interrupt_->load(std::memory_order_relaxed)) {
-        return machine_.fail({.code = Code::Interrupted, .text = "interrupted"});
-      }
       return solver_of(index).solve(epoch_, between_events_);
     case SheaveSettle:
       return settle_loop(description().mixed_loops[index]);
@@ -94,15 +94,14 @@ LoopSolver& Instance::solver_of(std::uint32_t loop) {
 }
 
 void Instance::require_finite(std::span<const double> values, RoutineId routine) {
-  if (!all_finite(values)) throw Failure(explain_not_finite(machine_, values, routine));
+  if (!all_finite(values)) throw Failure(explain_values(machine_, values, routine));
 }
 
 bool Instance::advance_stage(Stage stage) {
   const Routines& routines = description().routines;
   if (stage_ < Stage::Derivatives && stage >= Stage::Derivatives) {
     if (!machine_.attempt(routines.derivatives)) return false;
-    if (!all_finite(derivatives()))
-      return machine_.fail(explain_not_finite(machine_, derivatives(), routines.derivatives));
+    if (!all_finite(derivatives())) return machine_.fail(explain_values(machine_, derivatives(), routines.derivatives));
     stage_ = Stage::Derivatives;
   }
   if (stage_ < Stage::Roots && stage >= Stage::Roots) {
@@ -117,6 +116,7 @@ bool Instance::advance_stage(Stage stage) {
 }
 
 void Instance::compute(Stage stage) {
+  if (std::exchange(machine_.withheld, false)) stage_ = Stage::Nothing;
   if (!advance_stage(stage)) throw Failure(machine_.failure());
 }
 
@@ -127,13 +127,31 @@ bool Instance::try_compute(Stage stage) {
   return computed;
 }
 
+void Instance::warn_if_not_finite() {
+  if (warned_not_finite_ || all_finite(slots())) return;
+  for (const Variable& variable : description().variables) {
+    if (variable.role < Role::Discrete || variable.order > 0 || variable.slot == kNone) continue;
+    if (std::isfinite(machine_[variable.slot])) continue;
+    warned_not_finite_ = true;
+    return machine_.report(Severity::Warning, explain_not_finite(variable.slot));
+  }
+}
+
+Message Instance::explain_not_finite(Slot slot) {
+  const Routines& all = description().routines;
+  // Later, what an initial equation computed has been overwritten.
+  const RoutineId initial = time() == experiment_.start ? all.initial : kNone;
+  return machine_.explainer().not_finite(
+      std::array{all.parameters, all.derivatives, all.roots, all.outputs, all.event, initial}, slot);
+}
+
 void Instance::margins(std::span<double> values) {
   compute(Stage::Roots);
   relations_.margins(values);
 }
 
 bool Instance::complete_step() {
-  if (!delays_.empty()) compute(Stage::Roots);
+  if (!delays_.empty() || machine_.withheld) compute(Stage::Roots);
   for (DelayLine& delay : delays_) {
     delay.record(machine_);
     if (forcing_.stops_at(time())) delay.end_event(machine_);

@@ -13,7 +13,6 @@
 // Calls throw a Failure unless they say otherwise. Instances share nothing that changes, so each may have a thread.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -72,9 +71,6 @@ class Instance final : private Server {
   /// From now on `inputs`, which must outlive this, set the model's inputs at each time.
   void drive(InputSignals& inputs) { inputs_ = &inputs; }
 
-  /// Once `flag`, which may be null, is true, initialisation and events fail at their next loop.
-  void heed(const std::atomic<bool>* flag) { interrupt_ = flag; }
-
   // Initialisation
   /// Computes the parameters and constructs the external objects. Once.
   void prepare(const Experiment& experiment);
@@ -86,8 +82,12 @@ class Instance final : private Server {
   // Between events
   /// Computes what is not yet current. It refuses derivatives that are infinite or NaN.
   void compute(Stage stage);
-  /// The same for an integrator's guess: returns false and does not throw; `machine().failure()` says why.
+  /// The same for an integrator's guess: a fault gives false, as Machine::attempt does.
   bool try_compute(Stage stage);
+  /// After Stage::Outputs: warns, once, if any variable is infinite or NaN.
+  void warn_if_not_finite();
+  /// Names the equation that made the value in `slot` infinite or NaN.
+  Message explain_not_finite(Slot slot);
   /// The event indicators, `relations().size()` of them: positive until an event is due.
   void margins(std::span<double> values);
   /// The present values are final: records them for delay(), and checks assertions. Returns true if other states were
@@ -129,6 +129,7 @@ class Instance final : private Server {
 
   bool follow_homotopy();
   bool iterate_event();
+  void require_finite_reinits();
   bool update_previous();
   [[noreturn]] void refuse_endless_event();
   void conclude_event();
@@ -144,10 +145,10 @@ class Instance final : private Server {
   std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.
   std::optional<Jacobian> state_jacobian_, linearization_;
   InputSignals* inputs_ = nullptr;
-  const std::atomic<bool>* interrupt_ = nullptr;
 
   Stage stage_ = Stage::Nothing;
   bool between_events_ = false;
+  bool warned_not_finite_ = false;
   std::uint64_t epoch_ = 0;  ///< Counts the changes of discrete values.
   double next_time_event_ = kNever;
   std::vector<SiteId> causes_;

@@ -1,5 +1,6 @@
 // An instance's initialisation and events (specification 8.5, 8.6 and appendix B).
 #include <algorithm>
+#include <array>
 
 #include "runtime/engine/instance.h"
 #include "runtime/failure.h"
@@ -132,13 +133,24 @@ bool Instance::iterate_event() {
     if (routines.event_actions != kNone) {
       std::copy(states().begin(), states().end(), old_states_.begin());
       machine_.run(routines.event_actions);
-      require_finite(states(), routines.event_actions);
+      require_finite_reinits();
       reinitialized = !std::equal(old_states_.begin(), old_states_.end(), states().begin());
     }
     jumped |= reinitialized;
     const bool sampled = samples_.deactivate();
     if (!update_previous() && !reinitialized && !sampled) return jumped;
   }
+}
+
+/// The message shows the states that the new values were computed from.
+void Instance::require_finite_reinits() {
+  const auto bad = std::ranges::find_if(states(), [](double value) { return !std::isfinite(value); });
+  if (bad == states().end()) return;
+  const auto slot = static_cast<Slot>(&*bad - slots().data());
+  set_states(old_states_);
+  const Routines& routines = description().routines;
+  throw Failure(
+      machine_.explainer().not_finite(std::array{routines.parameters, routines.event, routines.event_actions}, slot));
 }
 
 bool Instance::update_previous() {

@@ -6,9 +6,15 @@
 #include "runtime/failure.h"
 
 namespace sheave::runtime {
+namespace {
+
+static_assert(sizeof(std::atomic<bool>) == 1, "generated code reads the flag as a byte");
+constinit const std::atomic<bool> kUninterrupted = false;
+
+}  // namespace
 
 Machine::Machine(const Description& description, const SheaveRoutine* routines, MessageSink& messages, Server& server)
-    : SheaveContext{nullptr, nullptr, kNone, 0},
+    : SheaveContext{nullptr, nullptr, kNone, 0, &kUninterrupted},
       description_(description),
       routines_(routines),
       messages_(messages),
@@ -22,7 +28,23 @@ Machine::Machine(const Description& description, const SheaveRoutine* routines, 
   }
 }
 
+void Machine::heed(const std::atomic<bool>* flag) { interrupt = flag != nullptr ? flag : &kUninterrupted; }
+
+void Machine::check_interrupt() {
+  if (!static_cast<const std::atomic<bool>*>(interrupt)->load(std::memory_order_relaxed)) return;
+  fail(explainer_.message(Code::Interrupted, kNone, "interrupted"));
+  abandon();
+  throw_abandoned();
+}
+
+/// Inside a service the exception is caught, and the generated code that called it is left in its turn.
+void Machine::throw_abandoned() {
+  if (exit_ == nullptr) abandoned_ = tentative = false;
+  throw Failure(failure_);
+}
+
 bool Machine::guard(const SheaveRoutine& routine) {
+  check_interrupt();
   std::jmp_buf exit;
   std::jmp_buf* const outer = std::exchange(exit_, &exit);
   UtilityHost* const outer_host = outer == nullptr ? exchange(this) : nullptr;
@@ -38,6 +60,7 @@ bool Machine::guard(const SheaveRoutine& routine) {
   if (scratch != mark) scratch_.release(mark);
   exit_ = outer;
   if (outer == nullptr) exchange(outer_host);
+  if (abandoned_) throw_abandoned();
   return succeeded;
 }
 
@@ -53,10 +76,22 @@ bool Machine::fail(Message message) {
 }
 
 void Machine::report(Severity severity, Message message) {
-  // Initialisation has its own copy of some equations.
-  if (severity == Severity::Warning && !warnings_.emplace(message.location.line, message.text).second) return;
+  constexpr std::size_t kMostAtOnePlace = 10;
+  if (severity == Severity::Warning) {
+    const Location& place = message.location;
+    std::set<std::string>& texts = warnings_[{place.file, place.line, place.column}];
+    // Initialisation has its own copy of some equations.
+    if (texts.size() == kMostAtOnePlace || !texts.insert(message.text).second) return;
+    if (texts.size() == kMostAtOnePlace) message.notes.push_back({{}, "further warnings from here are not shown"});
+  }
   message.severity = severity;
   messages_.report(message);
+}
+
+bool Machine::wants_warning(SiteId place) {
+  if (!tentative) return first_warning(place);
+  withheld |= !warned_.contains({place, caller_of(place)});
+  return false;
 }
 
 const char* Machine::keep(const char* text) { return strings_.emplace(text).first->c_str(); }
@@ -73,6 +108,7 @@ Message Machine::message_at(Code code, SiteId place, const std::string& text) {
   Message message = explainer_.message(code, place, text);
   if (caller != kNone) {
     message.notes.push_back({explainer_.location_of(caller), "called from here" + explainer_.instance_of(caller)});
+    explainer_.add_declaration(message, caller);
   }
   explainer_.add_operands(message, caller != kNone ? caller : place);
   return message;

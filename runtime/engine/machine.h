@@ -1,12 +1,15 @@
 // The memory that generated code runs on, and the guard through which it is called.
 #pragma once
 
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <csetjmp>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -56,18 +59,25 @@ class Machine final : public SheaveContext, public UtilityHost {
   bool initializing() const { return slots_[kInitialSlot] != 0; }
   Explainer& explainer() { return explainer_; }
 
-  /// Runs a routine, which may be kNone. False if it failed; then `failure` says why.
+  /// Runs a routine, which may be kNone. False if it failed; then `failure` says why. What no other trial should
+  /// follow is thrown instead: an interrupt, or a loop that does not end.
   bool attempt(RoutineId routine) { return routine == kNone || guard(routines_[routine]); }
   /// Throws the failure instead.
   void run(RoutineId routine);
   const Message& failure() const { return failure_; }
   /// Sets `failure`, and returns false.
   bool fail(Message message);
-  /// Reports a note, or a warning that has not been given yet.
+  /// Reports a note, or a warning that has not been given yet, nor for many other instances.
   void report(Severity severity, Message message);
+  /// Once `flag`, which may be null, is true, each routine throws the Failure of an interrupt.
+  void heed(const std::atomic<bool>* flag);
+  /// Throws that Failure if the flag is true now.
+  void check_interrupt();
 
   /// The values are a solver's guess that may be thrown away: warnings are not given, and loops try less hard.
   bool tentative = false;
+  /// A warning has not been given because the values were tentative.
+  bool withheld = false;
   /// terminate() has been called.
   bool terminated = false;
 
@@ -79,6 +89,10 @@ class Machine final : public SheaveContext, public UtilityHost {
   Message message_at(Code code, SiteId place, const std::string& text);
   /// True the first time that it is asked for this site and caller.
   bool first_warning(SiteId place) { return warned_.insert({place, caller_of(place)}).second; }
+  /// The same, unless the values are tentative.
+  bool wants_warning(SiteId place);
+  /// Has `failure` thrown once generated code is left.
+  void abandon() { abandoned_ = true; }
 
   char* allocate_text(std::size_t bytes) override { return scratch_.allocate(bytes); }
   void hear(Severity severity, std::string text) override;
@@ -86,6 +100,7 @@ class Machine final : public SheaveContext, public UtilityHost {
 
  private:
   bool guard(const SheaveRoutine& routine);
+  [[noreturn]] void throw_abandoned();
   SiteId caller_of(SiteId place) const;
 
   const Description& description_;
@@ -97,9 +112,11 @@ class Machine final : public SheaveContext, public UtilityHost {
   Explainer explainer_;
   std::unordered_set<std::string> strings_;
   std::set<std::pair<SiteId, SiteId>> warned_;
-  std::set<std::pair<std::uint32_t, std::string>> warnings_;  ///< The line and text of each.
+  /// The texts, by file, line and column.
+  std::map<std::tuple<std::string, std::uint32_t, std::uint32_t>, std::set<std::string>> warnings_;
   std::jmp_buf* exit_ = nullptr;
   Message failure_;
+  bool abandoned_ = false;
 };
 
 }  // namespace sheave::runtime

@@ -205,6 +205,9 @@ class NonlinearSolver final : public LoopSolver {
       message.notes.push_back(
           {{}, "from the guess " + list_text(guesses) + ", its sides differ by " + number_text(std::abs(*worst))});
     }
+    std::vector<SiteId> others = loop.equations;
+    std::erase(others, site);
+    explainer.add_places(message, others, "solved together with this");
     if (machine.initializing()) message.notes.push_back({{}, "if there is a solution, give start values nearer to it"});
     machine.fail(std::move(message));
   }

@@ -2,13 +2,13 @@
 #include "runtime/engine/services.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdio>
+#include <charconv>
 #include <cstring>
 #include <string_view>
 
 #include "runtime/engine/machine.h"
 #include "runtime/failure.h"
+#include "runtime/messages/number_format.h"
 #include "runtime/text.h"
 
 namespace sheave::runtime {
@@ -43,6 +43,10 @@ std::string fault_text(SheaveFault fault, double first, double second) {
       return "a range has a step of zero";
     case SheaveRecursion:
       return "function calls are nested past the limit of " + a + "; does the recursion end?";
+    case SheaveEndlessLoop:
+      return "this loop is past the limit of " + exact_text(first) + " turns; does it end?";
+    case SheaveInterrupt:
+      return "interrupted";
   }
   return "an unknown fault";
 }
@@ -63,28 +67,11 @@ const char* scratch_copy(SheaveContext* context, std::string_view text) {
   return copy;
 }
 
-template <class Value>
-const char* print(SheaveContext* context, const char* format, Value value) {
-  const auto size = static_cast<std::size_t>(std::max(std::snprintf(nullptr, 0, format, value), 0)) + 1;
-  auto* text = static_cast<char*>(sheave_allocate(context, size));
-  text[0] = '\0';
-  std::snprintf(text, size, format, value);
-  return text;
-}
-
-/// The conversion letter of `[flags][width][.precision]letter` (specification 3.7.1.2); 0 if it is not of that form.
-char conversion_of(std::string_view format) {
-  constexpr std::size_t kLongest = 24;
-  constexpr std::string_view kDigits = "0123456789";
-  if (format.size() > kLongest) return 0;
-  const auto skip = [&format](std::string_view characters) {
-    format.remove_prefix(std::min(format.find_first_not_of(characters), format.size()));
-  };
-  skip("#0- +");
-  skip(kDigits);
-  if (format.starts_with('.')) format.remove_prefix(1);
-  skip(kDigits);
-  return format.size() == 1 ? format[0] : '\0';
+/// Null if there is no such text, or no room for it.
+const char* scratch_format(Machine& machine, double value, const char* format) {
+  const std::optional<std::string> text = formatted(value, format);
+  char* copy = text ? machine.allocate_text(text->size() + 1) : nullptr;
+  return copy == nullptr ? nullptr : static_cast<char*>(std::memcpy(copy, text->c_str(), text->size() + 1));
 }
 
 #define SERVICE(name) \
@@ -136,7 +123,9 @@ void sheave_service(SheaveContext* context, uint32_t service, uint32_t index) {
 
 void sheave_fault(SheaveContext* context, uint32_t site, uint32_t fault, double a, double b) {
   Machine& machine = machine_of(context);
-  machine.fail(machine.message_at(Code::Domain, site, fault_text(static_cast<SheaveFault>(fault), a, b)));
+  const Code code = fault == SheaveInterrupt ? Code::Interrupted : Code::Domain;
+  machine.fail(machine.message_at(code, site, fault_text(static_cast<SheaveFault>(fault), a, b)));
+  if (fault == SheaveInterrupt || fault == SheaveEndlessLoop) machine.abandon();
   machine.leave();
 }
 
@@ -151,14 +140,13 @@ void sheave_violation(SheaveContext* context, uint32_t site, const char* message
     machine.fail(describe());
     machine.leave();
   }
-  if (!machine.tentative && machine.first_warning(site)) machine.report(Severity::Warning, describe());
+  if (machine.wants_warning(site)) machine.report(Severity::Warning, describe());
 }
 
 void sheave_terminate(SheaveContext* context, uint32_t site, const char* message) {
   Machine& machine = machine_of(context);
   if (machine.tentative || std::exchange(machine.terminated, true)) return;
-  machine.report(Severity::Note, machine.explainer().message(Code::Assertion, site,
-                                                             "the model ended the run: " + std::string(message)));
+  machine.report(Severity::Note, machine.explainer().remark(site, "the model ended the run: " + std::string(message)));
 }
 
 void* sheave_allocate(SheaveContext* context, size_t bytes) {
@@ -189,22 +177,13 @@ const char* sheave_real_text(SheaveContext* context, double value, int64_t digit
 }
 
 const char* sheave_integer_text(SheaveContext* context, int64_t value) {
-  return print(context, "%lld", static_cast<long long>(value));
+  char buffer[sizeof "-9223372036854775808"];
+  return scratch_copy(context, {buffer, std::to_chars(buffer, std::end(buffer), value).ptr});
 }
 
 const char* sheave_format(SheaveContext* context, uint32_t site, double value, const char* format) {
-  constexpr double kIntegerLimit = 9e18;
-  const char letter = conversion_of(format);
-  const auto is_one_of = [letter](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
-  const char* whole = sheave_join(context, "%", format);
-  if (is_one_of("feEgG")) return print(context, whole, value);
-  if (is_one_of("cdiouxX") && std::abs(value) < kIntegerLimit) {
-    if (letter == 'c') return print(context, whole, static_cast<int>(static_cast<long long>(value)));
-    const char ending[] = {'l', 'l', letter, '\0'};
-    const char* start = scratch_copy(context, {whole, std::strlen(whole) - 1});
-    return print(context, sheave_join(context, start, ending), static_cast<long long>(value));
-  }
   Machine& machine = machine_of(context);
+  if (const char* text = scratch_format(machine, value, format)) return text;
   machine.fail(machine.message_at(Code::Domain, site,
                                   "String() cannot write " + number_text(value) + " in the format " +
                                       json_string(format) + "; one such is \"8.3f\""));

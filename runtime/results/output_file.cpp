@@ -35,14 +35,24 @@ bool is_source(const std::string& path) {
   return realpath(path.c_str(), target.data()) != nullptr && std::string_view(target.data()).ends_with(".mo");
 }
 
+std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1) + '.'; }
+
+/// If standard error is closed, a file must not take its descriptor, or messages would be written into it.
+int open_file(const std::string& path, int flags) {
+  constexpr mode_t kReadWrite = 0666;
+  if (path == kStandardOutput) return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, kReadWrite);
+  if (opened < 0 || opened > STDERR_FILENO) return opened;
+  const int moved = fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(opened);
+  return moved;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path, std::uint64_t keep)
     : path_(std::move(path)), buffer_(kBufferBytes), written_(keep) {
-  constexpr mode_t kReadWrite = 0666;
-  descriptor_ = path_ == kStandardOutput
-                    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                    : open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (keep == 0 ? O_TRUNC : 0), kReadWrite);
+  descriptor_ = open_file(path_, keep == 0 ? O_TRUNC : 0);
   require(descriptor_ >= 0, path_);
   const auto end = static_cast<off_t>(keep);
   if (keep > 0 && (ftruncate(descriptor_, end) != 0 || lseek(descriptor_, end, SEEK_SET) < 0)) {
@@ -98,14 +108,21 @@ void check_writable(const std::string& path) {
     return;
   }
   require(errno == ENOENT, path);
-  const std::size_t slash = path.rfind('/');
-  require(access(slash == std::string::npos ? "." : path.substr(0, slash + 1).c_str(), W_OK | X_OK) == 0, path);
+  require(access(folder_of(path).c_str(), W_OK | X_OK) == 0, path);
 }
 
 bool same_file(const std::string& a, const std::string& b) {
   struct stat first = {}, second = {};
   return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
+}
+
+bool same_output(const std::string& a, const std::string& b) {
+  if (a.empty() || b.empty() || a == kStandardOutput || b == kStandardOutput) return false;
+  struct stat status = {};
+  if (stat(a.c_str(), &status) == 0) return S_ISREG(status.st_mode) && same_file(a, b);
+  const auto name_of = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  return name_of(a) == name_of(b) && same_file(folder_of(a), folder_of(b));
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -41,6 +41,8 @@ class OutputFile {
 void check_writable(const std::string& path);
 /// Whether both exist and are one file.
 bool same_file(const std::string& a, const std::string& b);
+/// Whether writing to one of the paths would replace what was written to the other. Neither need exist yet.
+bool same_output(const std::string& a, const std::string& b);
 void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace sheave::runtime

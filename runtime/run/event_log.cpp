@@ -30,8 +30,7 @@ Message EventLog::describe() const {
   const Description& description = instance_.description();
   const Explainer& explainer = instance_.machine().explainer();
   const std::span<const SiteId> causes = instance_.causes();
-  Message message = explainer.message(Code::Assertion, causes.empty() ? kNone : causes[0], "event");
-  message.severity = Severity::Note;
+  Message message = explainer.remark(causes.empty() ? kNone : causes[0], "event");
   if (!causes.empty()) explainer.add_places(message, causes.subspan(1), "also set off by this");
   for (std::size_t i = 0; i < watched_.size(); ++i) {
     const Variable& variable = *watched_[i];

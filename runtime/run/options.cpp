@@ -26,24 +26,9 @@ Message refuse(std::string_view name, std::string_view value, std::string_view w
           .text = "--" + std::string(name) + " takes " + std::string(wanted) + ", not " + in_quotes(value)};
 }
 
-/// The position of the first '=' that is not inside a quoted name.
-std::size_t find_equals(std::string_view text) {
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '\'') {
-      quoted = !quoted;
-    } else if (text[i] == '=' && !quoted) {
-      return i;
-    }
-  }
-  return std::string_view::npos;
-}
-
 std::optional<Message> add_assignment(RunOptions& options, std::string_view text) {
-  const std::size_t equals = find_equals(text);
-  if (equals == std::string_view::npos) return refuse("set", text, "NAME=VALUE");
+  const std::size_t equals = find_unquoted(text, "=");
+  if (equals == text.size()) return refuse("set", text, "NAME=VALUE");
   const std::string_view name = trim(text.substr(0, equals)), value = trim(text.substr(equals + 1));
   if (name.empty() || value.empty()) return refuse("set", text, "NAME=VALUE");
   options.assignments.push_back({std::string(name), std::string(value)});

@@ -17,22 +17,6 @@ struct Element {
   std::string_view text;
 };
 
-/// The length of the scalar that `text` starts with.
-std::size_t scalar_length(std::string_view text) {
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (quote != 0) {
-      if (text[i] == quote) quote = 0;
-      if (text[i] == '\\') ++i;
-    } else if (text[i] == '"' || text[i] == '\'') {
-      quote = text[i];
-    } else if (std::string_view(",;{}[]").find(text[i]) != std::string_view::npos) {
-      return i;
-    }
-  }
-  return text.size();
-}
-
 /// Takes apart `1`, `{{1, 2}, {3, 4}}` or `[1, 2; 3, 4]`. Nothing if the brackets do not match.
 std::optional<std::vector<Element>> elements_of(std::string_view text) {
   std::vector<Element> elements;
@@ -44,7 +28,7 @@ std::optional<std::vector<Element>> elements_of(std::string_view text) {
   }
   bool wants_value = true;
   for (text = trim(text); !text.empty(); text = trim(text)) {
-    const std::size_t length = scalar_length(text);
+    const std::size_t length = find_unquoted(text, ",;{}[]");
     const char mark = text.front();
     if (wants_value && length > 0) {
       std::string subscripts;

@@ -1,7 +1,7 @@
 #include "runtime/run/progress.h"
 
+#include <cmath>
 #include <cstdio>
-#include <string>
 #include <utility>
 
 #include "runtime/text.h"
@@ -18,12 +18,10 @@ void Progress::report(const Message& message) {
   messages_.report(message);
 }
 
-void Progress::draw(double time, const Experiment& experiment) {
+void Progress::draw(const std::string& text, double share) {
   constexpr std::chrono::milliseconds kPause(200);
   const Clock::time_point now = Clock::now();
-  const double share = experiment.duration() > 0 ? (time - experiment.start) / experiment.duration() : 1;
-  std::string line = kClearLine + std::to_string(static_cast<int>(100 * share)) + "%  time " + number_text(time, 4) +
-                     " of " + number_text(experiment.stop);
+  std::string line = kClearLine + text;
   if (share > 0) {
     const double left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
     line += ", about " + number_text(std::ceil(left)) + " s left";

@@ -1,9 +1,9 @@
-// The line on a terminal that shows how far a long run has come.
+// The line on a terminal that shows how far a long run or sweep has come.
 #pragma once
 
 #include <chrono>
+#include <string>
 
-#include "runtime/engine/experiment.h"
 #include "runtime/messages/message.h"
 
 namespace sheave::runtime {
@@ -15,15 +15,15 @@ class Progress final : public MessageSink {
   Progress(MessageSink& messages, bool shown) : messages_(messages), shown_(shown) {}
   ~Progress() override { erase(); }
 
-  void update(double time, const Experiment& experiment) {
-    if (shown_ && Clock::now() >= due_) draw(time, experiment);
-  }
+  /// From the first second on, a few times a second.
+  bool is_due() const { return shown_ && Clock::now() >= due_; }
+  /// Shows `text`, and the time left. `share` is how much of the work has been done since this was made.
+  void draw(const std::string& text, double share);
   void report(const Message& message) override;
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void draw(double time, const Experiment& experiment);
   void erase();
 
   MessageSink& messages_;

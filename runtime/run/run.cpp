@@ -1,6 +1,5 @@
 #include "runtime/run/run.h"
 
-#include <array>
 #include <chrono>
 #include <cmath>
 #include <new>
@@ -63,6 +62,9 @@ Destinations destinations_of(const Description& description, const RunOptions& o
       throw Failure(Code::Usage, in_quotes(path) + " is the input, and would be overwritten");
     }
   }
+  for (const std::string& path : {destinations.result, options.plot}) {
+    if (same_output(path, options.stats)) throw Failure(Code::Usage, "--stats would overwrite " + in_quotes(path));
+  }
   if (!options.stats.empty()) check_writable(options.stats);
   return destinations;
 }
@@ -85,6 +87,13 @@ Instance::Stage stage_for(const Description& description, std::span<const Column
     if (column.variable->role == Role::Continuous) needed = std::max(needed, stages[column.variable->slot]);
   }
   return needed;
+}
+
+/// Variables that are not selected are still computed, so that their faults show; in a large model, at fewer rows.
+std::uint64_t rows_between_outputs(const Description& description) {
+  constexpr std::uint64_t kEquationsForEachRow = 200, kLongestGap = 25;
+  if (description.needs_outputs_at_each_row) return 1;
+  return std::min(description.equations / kEquationsForEachRow + 1, kLongestGap);
 }
 
 std::string json_of(const Statistics& statistics) {
@@ -136,13 +145,6 @@ class Run final : private Observer {
  private:
   const Description& description() const { return instance_.description(); }
 
-  bool interrupted() const { return host_.interrupt != nullptr && host_.interrupt->load(std::memory_order_relaxed); }
-
-  Message interruption() {
-    const char* text = begun_ ? "interrupted; the rows so far are kept" : "interrupted";
-    return instance_.machine().explainer().message(Code::Interrupted, kNone, text);
-  }
-
   /// Reports a failure. The first one gives the status.
   template <class Action>
   void guarded(Action action) {
@@ -155,12 +157,12 @@ class Run final : private Observer {
     } catch (const std::bad_alloc&) {
       message = {.code = Code::Solver, .text = "out of memory"};
     }
-    // A search that was cut short may have failed with any of its trials' messages.
-    const bool cut_short = status_of(message.code) == Status::Stopped && interrupted();
-    progress_.report(cut_short ? interruption() : message);
+    const bool interrupted = message.code == Code::Interrupted;
+    if (interrupted && begun_) message.text += "; the rows so far are kept";
+    progress_.report(message);
     if (status_ != Status::Done) return;
     status_ = status_of(message.code);
-    if (status_ == Status::Stopped && !begun_ && !cut_short) status_ = Status::Illegal;
+    if (status_ == Status::Stopped && !begun_ && !interrupted) status_ = Status::Illegal;
   }
 
   void initialize() {
@@ -171,12 +173,12 @@ class Run final : private Observer {
     if (const InputTable* table = table_ ? &*table_ : host_.inputs) {
       instance_.drive(inputs_.emplace(description(), *table, experiment.start, experiment.stop, progress_));
     }
-    instance_.heed(host_.interrupt);
+    instance_.machine().heed(host_.interrupt);
     instance_.prepare(experiment);
     instance_.relations().last_instant = experiment.stop;
     instance_.begin();
     recorder_->begin(instance_.slots());
-    write_row();
+    write_full_row();
     begun_ = true;
   }
 
@@ -184,17 +186,20 @@ class Run final : private Observer {
     const Experiment& experiment = instance_.experiment();
     if (options_.log_events) log_.emplace(instance_);
     simulation_.emplace(instance_, static_cast<Observer*>(this));
-    // Variables that are not selected are still computed, so that their faults show; in a large model, at fewer rows.
-    constexpr std::uint64_t kEquationsForEachRow = 200, kLongestGap = 25;
-    const std::uint64_t gap = std::min(description().equations / kEquationsForEachRow + 1, kLongestGap);
+    const std::uint64_t gap = rows_between_outputs(description());
     const Instance::Stage needed = stage_for(description(), recorder_->columns());
     for (std::uint64_t row = 1; instance_.time() < experiment.stop && !instance_.terminated(); ++row) {
       stepping();
       const double time = row_time(experiment, static_cast<double>(row));
       // An event's two rows stand for an output instant that it falls on.
       if (time <= instance_.time() || simulation_->advance(time, experiment.stop)) continue;
-      instance_.compute(row % gap == 0 ? Instance::Stage::Outputs : needed);
-      write_row();
+      if (row % gap == 0 || needed == Instance::Stage::Outputs) {
+        instance_.compute(Instance::Stage::Outputs);
+        write_full_row();
+      } else {
+        instance_.compute(needed);
+        write_row();
+      }
     }
     if (host_.linearization != nullptr) *host_.linearization = linearize(instance_);
     conclude();
@@ -213,12 +218,13 @@ class Run final : private Observer {
 
   void write_row() {
     const Slot bad = recorder_->record(instance_.slots());
-    if (bad == kNone) return;
-    const Routines& routines = description().routines;
-    throw Failure(
-        instance_.machine().explainer().not_finite(std::array{routines.parameters, routines.derivatives, routines.roots,
-                                                              routines.outputs, routines.event, routines.initial},
-                                                   bad));
+    if (bad != kNone) throw Failure(instance_.explain_not_finite(bad));
+  }
+
+  /// Where every variable is current, those that are not selected are looked at too.
+  void write_full_row() {
+    write_row();
+    instance_.warn_if_not_finite();
   }
 
   void before_event() override {
@@ -228,13 +234,22 @@ class Run final : private Observer {
   }
 
   void after_event() override {
-    write_row();
+    write_full_row();
     if (log_) progress_.report(log_->describe());
   }
 
   void stepping() override {
-    if (interrupted()) throw Failure(interruption());
-    progress_.update(instance_.time(), instance_.experiment());
+    instance_.machine().check_interrupt();
+    if (!progress_.is_due()) return;
+    const Experiment& experiment = instance_.experiment();
+    progress_.draw(number_text(std::floor(100 * share_done())) + "%  time " + number_text(instance_.time(), 4) +
+                       " of " + number_text(experiment.stop),
+                   share_done());
+  }
+
+  double share_done() const {
+    const Experiment& experiment = instance_.experiment();
+    return experiment.duration() > 0 ? (instance_.time() - experiment.start) / experiment.duration() : 1;
   }
 
   const RunOptions& options_;

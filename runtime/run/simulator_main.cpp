@@ -1,13 +1,9 @@
 // The command line of a built simulator.
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
-#include <cstdio>
-#include <cstdlib>
 
 #include "runtime/failure.h"
 #include "runtime/results/output_file.h"
+#include "runtime/run/console.h"
 #include "runtime/run/parameters.h"
 #include "runtime/run/run.h"
 #include "runtime/serialize.h"
@@ -20,14 +16,6 @@ constexpr RunOption kOwnOptions[] = {
     {"list-parameters", 0, "", false, "Print the parameters' names, values, units and descriptions"},
     {"diagnostics", 0, "FORMAT", false, "text, or json for one line of JSON a message"},
     {"help", 'h', "", false, "Print this help"},
-};
-
-class Printer final : public MessageSink {
- public:
-  void report(const Message& message) override { std::fputs(render(message, style).c_str(), stderr); }
-
-  MessageStyle style =
-      isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr ? MessageStyle::Colour : MessageStyle::Plain;
 };
 
 struct CommandLine {
@@ -99,31 +87,19 @@ std::string help_text(const Description& description, const std::string& program
   return text;
 }
 
-/// The first signal asks the run to stop, and the second ends the program.
-const std::atomic<bool>& catch_interrupts() {
-  static std::atomic<bool> interrupted = false;
-  struct sigaction action = {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
-  return interrupted;
-}
-
-Status perform(const SheaveModel& model, int argc, char** argv, Printer& printer) {
+Status perform(const SheaveModel& model, int argc, char** argv, Console& console) {
   const CommandLine line = parse(argc, argv);
-  if (line.json) printer.style = MessageStyle::Json;
+  if (line.json) console.style = MessageStyle::Json;
   const Description description = deserialize({model.description, model.description_size});
   if (line.help) {
     write_file("-", help_text(description, argv[0]));
   } else if (line.list) {
-    Instance instance(description, model.routines, printer);
+    Instance instance(description, model.routines, console);
     assign_parameters(instance, line.options);
     instance.prepare({});
     write_file("-", list_parameters(instance));
   } else {
-    const bool terminal = isatty(STDERR_FILENO) != 0 && !line.json;
-    const Host host{.messages = printer, .interrupt = &catch_interrupts(), .progress = terminal};
-    return run(description, model.routines, line.options, host).status;
+    return run(description, model.routines, line.options, console.host()).status;
   }
   return Status::Done;
 }
@@ -131,12 +107,11 @@ Status perform(const SheaveModel& model, int argc, char** argv, Printer& printer
 }  // namespace
 
 int simulator_main(const SheaveModel& model, int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // So that the write fails, and is reported.
-  Printer printer;
+  Console console;
   try {
-    return static_cast<int>(perform(model, argc, argv, printer));
+    return static_cast<int>(perform(model, argc, argv, console));
   } catch (const Failure& failure) {
-    printer.report(failure.message());
+    console.report(failure.message());
     const Status status = status_of(failure.message().code);
     return static_cast<int>(status == Status::Stopped ? Status::Illegal : status);
   }

@@ -72,6 +72,28 @@ void ChatterGuard::count(std::span<const double> margins) {
   }
 }
 
+void ChatterGuard::count_scheduled() {
+  // Two clocks that nearly coincide give one tiny gap, and not a run of ever shorter ones.
+  constexpr double kLeastRatio = 1e-3, kGreatestRatio = 0.9999, kVanishingGap = 1e-12;
+  constexpr int kLeastHastening = 4, kTicks = 10'000;
+  // The stop time may only stand for "until terminate()".
+  constexpr double kTicksShare = 1e-8, kLongestRun = 100;
+  const double time = instance_.time(), gap = time - std::exchange(ticks_.last, time);
+  const double ratio = gap / std::exchange(ticks_.gap, gap);
+  ticks_.hastening = ratio > kLeastRatio && ratio < kGreatestRatio ? ticks_.hastening + 1 : 0;
+  bool endless = ticks_.hastening >= kLeastHastening && gap < kVanishingGap * std::abs(time);
+  if (++ticks_.count == kTicks) {
+    ticks_.count = 0;
+    const double elapsed = time - std::exchange(ticks_.since, time);
+    endless |= elapsed < kTicksShare * std::min(instance_.experiment().duration(), kLongestRun);
+  }
+  if (!endless) return;
+  const std::span<const SiteId> causes = instance_.causes();
+  throw Failure(instance_.machine().message_at(
+      Code::Chattering, causes.empty() ? kNone : causes[0],
+      "these time events pile up without end: the last were " + number_text(gap, 2) + " s apart"));
+}
+
 void ChatterGuard::judge(std::size_t i) {
   Relations& relations = instance_.relations();
   const Record& record = records_[i];

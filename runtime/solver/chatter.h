@@ -1,4 +1,4 @@
-// Notices a relation that switches so often that the run would never end, or whose events pile up and are then lost.
+// Notices events that come so often that the run would never end, or that pile up and are then lost.
 #pragma once
 
 #include <span>
@@ -16,6 +16,8 @@ class ChatterGuard {
   void watch(std::span<const double> margins);
   /// The margins at a state event, before it is handled. Widens a band that noise crosses, or throws a Failure.
   void count(std::span<const double> margins);
+  /// After a time event. Throws a Failure if there is no end of them.
+  void count_scheduled();
   /// The margins after any event, and whether it changed a state.
   void conclude(std::span<const double> margins, bool jumped);
 
@@ -33,12 +35,20 @@ class ChatterGuard {
     int hastening = 0;  ///< How many gaps in a row were shorter than the one before.
   };
 
+  /// Of the latest time events.
+  struct Ticks {
+    double since = -kNever, last = -kNever, gap = 0;
+    int count = 0;
+    int hastening = 0;  ///< How many gaps in a row were a fraction of the one before.
+  };
+
   void judge(std::size_t i);
   void note_impact(std::size_t i);
 
   Instance& instance_;
   std::vector<Record> records_;
   std::vector<Impacts> impacts_;
+  Ticks ticks_;
   std::vector<std::size_t> crossed_;   ///< At this event.
   std::vector<std::size_t> suspects_;  ///< Their impacts have piled up, and the rebound from the last is not yet seen.
 };

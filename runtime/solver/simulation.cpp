@@ -60,6 +60,7 @@ void Simulation::move_on(double target, double horizon) {
     event(false);
   } else if (due) {
     event(now_ >= integrator_->time());
+    guard_->count_scheduled();
   } else {
     guard_->watch(search_->margins());
     if (instance_.complete_step()) {

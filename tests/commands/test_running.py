@@ -33,6 +33,62 @@ def test_a_long_run_shows_progress_on_a_terminal_and_ctrl_c_keeps_its_rows(tmp_p
     assert times == pytest.approx([100 * row for row in range(len(times))])
 
 
+STUCK = """\
+model Stuck
+  function slow
+    input Real x;
+    input Integer kind;
+    output Real y = x;
+  algorithm
+    assert(kind == 0, "under way", AssertionLevel.warning);
+    for i in 1:(if kind == 1 then 1000000000000000 else 0) loop
+      y := cos(y);
+    end for;
+    if kind == 2 then
+      y := branching(x, 100);
+    end if;
+  end slow;
+  function branching
+    input Real x;
+    input Integer n;
+    output Real y = if n == 0 then x else branching(sin(x), n - 1) + branching(cos(x), n - 1);
+  end branching;
+  parameter Integer kind = 1;
+  parameter Real from = 0.5;
+  Real y = slow(time, if time >= from then kind else 0);
+end Stuck;
+"""
+
+
+@pytest.mark.parametrize("setting, number, said", [
+    ("kind=1", signal.SIGINT, "Stuck.mo:8:5: error: at time 0.5: interrupted; the rows so far are kept"),
+    ("kind=2", signal.SIGTERM, "at time 0.5: interrupted; the rows so far are kept"),
+    ("from=0", signal.SIGINT, "Stuck.mo:8:5: error: during initialisation: interrupted ["),
+])
+def test_ctrl_c_gets_out_of_a_function(tmp_path, setting, number, said):
+    (tmp_path / "Stuck.mo").write_text(STUCK)
+    command = [SHEAVE, "simulate", "Stuck.mo", "--set", setting, "--interval", "0.25", "-o", "-"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
+        assert "under way" in child.stderr.readline()
+        child.send_signal(number)
+        assert said in child.stderr.read()
+        assert child.stdout.read() == ("" if setting == "from=0" else "time,y\n0,0\n0.25,0.25\n0.5,0.5\n")
+    assert child.returncode == 3
+
+
+def test_messages_stay_out_of_the_result_when_standard_error_is_closed(tmp_path):
+    (tmp_path / "Ends.mo").write_text('model Ends equation when time > 0.5 then terminate("done"); end when; end Ends;')
+    subprocess.run([SHEAVE, "simulate", "Ends.mo"], cwd=tmp_path, preexec_fn=lambda: os.close(2), check=True)
+    assert read_columns(tmp_path / "Ends.csv")["time"][-1] == 0.5
+
+
+def test_the_statistics_never_replace_the_result(tmp_path):
+    (tmp_path / "Swing.mo").write_text(SWING)
+    run = execute([SHEAVE, "simulate", "Swing.mo", "-o", "a.csv", "--stats", "./a.csv"], tmp_path)
+    assert run.status == 2 and "would overwrite" in run.err
+
+
 def drive(folder, table):
     (folder / "Tank.mo").write_text(TANK)
     (folder / "u.csv").write_text(table)

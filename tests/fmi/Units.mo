@@ -101,4 +101,8 @@ package Units "Models to export, each with a closed form"
     x^2 + y^2 = 1;
     annotation(experiment(StopTime = 2));
   end Whirl;
+
+  model Weightless
+    Sheave.Translational.MassWithFriction slide(m = -1);
+  end Weightless;
 end Units;

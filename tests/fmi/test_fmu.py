@@ -158,6 +158,11 @@ def test_instances_on_many_threads_keep_apart(export):
     assert results == approx([height(2, h0) for h0 in heights], abs=1e-5)
 
 
+def test_a_failure_in_a_library_shows_the_declaration(export):
+    with pytest.raises(Refused, match=r"(?s)m must be positive.*Units.mo:\d+:\d+: note: 'slide' is declared here"):
+        Instance(export("Weightless"), True).initialize(1)
+
+
 def test_a_failure_is_logged_and_a_saved_state_recovers_from_it(export):
     fragile = Instance(export("Fragile"), True).initialize(3)
     fragile.step_to(1.5)

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "runtime/failure.h"
 #include "runtime/results/sink.h"
 #include "runtime/run/run.h"
 
@@ -127,10 +128,21 @@ TEST_F(Solving, WritesARowForEachInstantAndTwoForAnEvent) {
   EXPECT_NEAR(rows_.at(12, 1), std::cos(2), 1e-4);
 }
 
-TEST_F(Solving, AnInterruptKeepsTheRowsSoFar) {
+TEST_F(Solving, AnInterruptEndsInitialisation) {
   const std::atomic<bool> interrupt = true;
   EXPECT_EQ(run_with({}, &interrupt), Status::Stopped);
-  EXPECT_EQ(rows_.rows(), 1);
+  EXPECT_EQ(rows_.rows(), 0);
+}
+
+TEST_F(Solving, AnInterruptIsNotTakenForTheFaultOfATrial) {
+  std::atomic<bool> interrupt = false;
+  instance_.machine().heed(&interrupt);
+  begin({});
+  instance_.set_time(0.1);
+  interrupt = true;
+  EXPECT_THROW(instance_.try_compute(Instance::Stage::Derivatives), Failure);
+  interrupt = false;
+  EXPECT_TRUE(instance_.try_compute(Instance::Stage::Derivatives));
 }
 
 TEST_F(Solving, SaysWhyAParameterCannotBeSet) {

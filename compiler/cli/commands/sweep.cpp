@@ -1,6 +1,4 @@
-#include <chrono>
 #include <cmath>
-#include <cstdio>
 #include <utility>
 
 #include "compiler/cli/command.h"
@@ -9,47 +7,11 @@
 #include "compiler/external/cache.h"
 #include "compiler/support/stopwatch.h"
 #include "runtime/results/input.h"
+#include "runtime/run/progress.h"
 #include "runtime/text.h"
 
 namespace sheave::cli {
 namespace {
-
-/// A line on a terminal, from the first second on. Messages pass through it, so that they start on a clean line.
-class Progress final : public MessageSink {
- public:
-  Progress(const runtime::Host& host, std::size_t done, std::size_t total) : host_(host), first_(done), total_(total) {}
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() override { erase(); }
-
-  void report(const Message& message) override {
-    erase();
-    host_.messages.report(message);
-  }
-
-  void update(std::size_t done, std::size_t failed) {
-    constexpr double kPeriod = 0.2;
-    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    if (!host_.progress || elapsed < next_) return;
-    next_ = elapsed + kPeriod;
-    const double left = elapsed * static_cast<double>(total_ - done) / static_cast<double>(done - first_);
-    std::fputs(fmt::format("\r{} of {} runs, {} failed, {:.0f} s left\x1B[K", done, total_, failed, left).c_str(),
-               stderr);
-    shown_ = true;
-  }
-
- private:
-  void erase() {
-    if (shown_) std::fputs("\r\x1B[K", stderr);
-    shown_ = false;
-  }
-
-  const runtime::Host& host_;
-  std::size_t first_, total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  double next_ = 1;
-  bool shown_ = false;
-};
 
 std::size_t threads_of(const Invocation& invocation) {
   constexpr double kMost = 1024;
@@ -117,6 +79,8 @@ class Study {
   }
 
   void check_outputs() const {
+    if (runtime::same_output(path_, statistics_path_))
+      throw Error(Code::Usage, {}, "--stats would overwrite '{}'", path_);
     const std::string* cases = invocation_.value("cases");
     for (const std::string& path : {path_, statistics_path_}) {
       if (path.empty()) continue;
@@ -132,7 +96,7 @@ class Study {
     std::optional<runtime::InputTable> inputs;
     if (!options_.input.empty()) inputs = runtime::InputTable::read(std::exchange(options_.input, {}));
     const runtime::Host host = invocation_.host();
-    Progress progress(host, table.rows(), cases_.size());
+    runtime::Progress progress(host.messages, host.progress);
     const Stopwatch stopwatch(sweep_seconds_);
     const driver::Sweep sweep{.description = simulator.description(),
                               .routines = simulator.routines(),
@@ -146,7 +110,9 @@ class Study {
     driver::run_sweep(sweep, [&](std::size_t /*index*/, const driver::Summary& summary) {
       table.add(summary);
       solve_seconds_ += summary.solve_seconds;
-      progress.update(table.rows(), table.failures());
+      if (!progress.is_due()) return;
+      progress.draw(fmt::format("{} of {} runs, {} failed", table.rows(), cases_.size(), table.failures()),
+                    static_cast<double>(table.rows() - sweep.first) / static_cast<double>(cases_.size() - sweep.first));
     });
   }
 

@@ -20,6 +20,8 @@ using ir::TypeKind;
 constexpr std::size_t kRecursionBytes = std::size_t{2} << 20U;
 constexpr std::size_t kFrameBytes = 64;
 constexpr std::size_t kFrameBytesForEachNode = 8;
+/// Of a while-loop: as far as a portable Integer can count (specification 4.8.2).
+constexpr std::int64_t kMostTurns = 2'147'483'647;
 
 /// A function's variables lie in scratch memory below its `floor`. Each statement gives back what it took above that;
 /// one that leaves a variable pointing to new memory raises the floor instead.
@@ -61,12 +63,19 @@ class FunctionWriter {
     const CallGraph::Summary summary = frame_.unit.context.calls.summary(function_);
     if (!summary.recursive) return nullptr;
     frame_.stack_cells = 0;
+    heed_interrupt();
     const std::size_t bytes = kFrameBytes + kFrameBytesForEachNode * summary.own_nodes;
     Register limit = frame_.word(static_cast<std::uint32_t>(std::max<std::size_t>(kRecursionBytes / bytes, 16)));
     Register depth = frame_.load(frame_.types.word, depth_address());
     frame_.fault_if(frame_.compare(Comparison::GreaterEqual, depth, limit), SheaveRecursion, limit);
     frame_.store(frame_.add(depth, frame_.word(1)), depth_address());
     return depth;
+  }
+
+  void heed_interrupt() {
+    Register flag = frame_.load(frame_.types.pointer, frame_.context_field(offsetof(SheaveContext, interrupt)));
+    frame_.fault_if(frame_.invert(frame_.is_zero(frame_.load_volatile(frame_.types.byte, flag))), SheaveInterrupt,
+                    nullptr);
   }
 
   void receive_inputs() {
@@ -189,7 +198,7 @@ class FunctionWriter {
       case StatementKind::For:
         return write_for(statement);
       case StatementKind::While:
-        return write_loop(statement, [&] { return simple(statement.branches[0].condition); }, [] {});
+        return write_while(statement);
       case StatementKind::Break:
         return leave_for(loop_exit_);
       case StatementKind::Return:
@@ -249,6 +258,17 @@ class FunctionWriter {
     write_loop(statement, in_range, [&] { frame_.store(frame_.add(index, step), iterator); });
   }
 
+  void write_while(const Statement& statement) {
+    Register counter = frame_.stack(frame_.types.integer);
+    frame_.store(frame_.integer(kMostTurns), counter);
+    const auto count = [&] {
+      Register left = frame_.subtract(frame_.load(frame_.types.integer, counter), frame_.integer(1));
+      frame_.store(left, counter);
+      frame_.fault_if(frame_.is_negative(left), SheaveEndlessLoop, frame_.integer(kMostTurns));
+    };
+    write_loop(statement, [&] { return simple(statement.branches[0].condition); }, count);
+  }
+
   void write_loop(const Statement& statement, FunctionRef<Register()> goes_on, FunctionRef<void()> advance) {
     Block head = frame_.new_block();
     frame_.jump(head);
@@ -259,7 +279,9 @@ class FunctionWriter {
     frame_.branch(condition, body, loop_exit_);
     frame_.move_to(body);
     write(statement.branches[0].body);
+    at(statement.place);
     advance();
+    heed_interrupt();
     frame_.jump(head);
     frame_.move_to(std::exchange(loop_exit_, outer_exit));
   }

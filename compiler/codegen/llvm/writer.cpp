@@ -86,6 +86,12 @@ Register Writer::element(MachineType type, Register base, Register index) {
   return index == integer(0) ? base : LLVMBuildGEP2(builder_, type, base, &index, 1, "");
 }
 
+Register Writer::load_volatile(MachineType type, Register address) {
+  Register value = load(type, address);
+  LLVMSetVolatile(value, 1);
+  return value;
+}
+
 MachineType Writer::signature(MachineType result, const Registers& arguments) const {
   std::vector<MachineType> parameters;
   parameters.reserve(arguments.size());

@@ -55,6 +55,8 @@ class Writer {
   /// The address of element `index`.
   Register element(MachineType type, Register base, Register index);
   Register load(MachineType type, Register address) { return LLVMBuildLoad2(builder_, type, address, ""); }
+  /// Of memory that changes unseen, so that no load of it is left out.
+  Register load_volatile(MachineType type, Register address);
   void store(Register value, Register address) { LLVMBuildStore(builder_, value, address); }
   /// Takes back an instruction whose value was not needed.
   static void discard(Register instruction) { LLVMInstructionEraseFromParent(instruction); }

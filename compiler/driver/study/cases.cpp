@@ -23,19 +23,14 @@ std::vector<std::string> split(std::string_view text, char mark) {
   std::vector<std::string> parts;
   std::size_t start = 0;
   int depth = 0;
-  char quote = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  const std::string marks = std::string("{[(}])") + mark;
+  for (std::size_t i = 0; (i = runtime::find_unquoted(text, marks, i)) < text.size(); ++i) {
     const char c = text[i];
-    if (quote != 0) {
-      if (c == '\\') ++i;
-      if (c == quote) quote = 0;
-    } else if (c == '"' || c == '\'') {
-      quote = c;
-    } else if (c == '{' || c == '[' || c == '(') {
+    if (c == '{' || c == '[' || c == '(') {
       ++depth;
     } else if (c == '}' || c == ']' || c == ')') {
       --depth;
-    } else if (c == mark && depth == 0) {
+    } else if (depth == 0) {
       parts.emplace_back(runtime::trim(text.substr(start, i - start)));
       start = i + 1;
     }

@@ -106,7 +106,7 @@ class ActionWriter {
 
   std::string describe(EquationId id) const {
     const Equation& equation = work_.equations[id];
-    if (equation.fixes != kNone) return fmt::format("the fixed start value of '{}'", work_.name(equation.fixes));
+    if (equation.fixes != kNone) return "the fixed start value of " + runtime::in_quotes(work_.name(equation.fixes));
     const Location location = sources_.locate(equation.origin.place);
     return fmt::format("the equation at {}:{}{}", location.file, location.line, in_component(equation.origin.instance));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/ir/expand.h"
 #include "compiler/structure/emit/actions.h"
 #include "compiler/structure/emit/landmarks.h"
 
@@ -45,6 +46,21 @@ class Demand {
   std::vector<TaskId> left_;
 };
 
+/// Whether the test holds of one of these tasks, or of a part of it.
+bool any_task(const Scheduler& scheduler, std::span<const TaskId> tasks, const auto& test) {
+  return std::ranges::any_of(tasks, [&](TaskId id) {
+    const Task& task = scheduler.tasks[id];
+    if (test(task)) return true;
+    if (task.kind == Task::Kind::MixedLoop) return any_task(scheduler, scheduler.mixed_loops[task.index].body, test);
+    return task.kind == Task::Kind::Loop && (any_task(scheduler, scheduler.loops[task.index].inner, test) ||
+                                             any_task(scheduler, scheduler.loops[task.index].residuals, test));
+  });
+}
+
+bool calls_function(const Task& task) {
+  return task.value && ir::any_node(task.value, [](const Expr* node) { return node->op == Op::Call; });
+}
+
 void write_linearization(Writer& writer, const Sorted& running, runtime::Description& description) {
   Workspace& work = writer.work;
   std::vector<VariableId> inputs = work.states, outputs = work.rates;
@@ -60,6 +76,7 @@ void write_linearization(Writer& writer, const Sorted& running, runtime::Descrip
 void write_running(Writer& writer, const Sorted& running, const Options& options, runtime::Description& description) {
   Workspace& work = writer.work;
   Demand demand(work, writer.scheduler, running.continuous);
+  const bool calls = work.has_calls() && any_task(writer.scheduler, demand.left(), calls_function);
   demand.want(work.rates);
   const std::vector<TaskId> derivatives = demand.take_wanted();
   for (const EquationId id : work.running) {
@@ -73,6 +90,10 @@ void write_running(Writer& writer, const Sorted& running, const Options& options
   routines.roots = writer.routine_between_events(watched, Use::EachStep);
   routines.outputs = writer.routine_between_events(demand.left(), Use::AtOutputs);
   routines.event = writer.routine(running.all, Use::AtEvents);
+  description.needs_outputs_at_each_row =
+      calls || any_task(writer.scheduler, demand.left(), [&](const Task& task) {
+        return task.kind == Task::Kind::Loop && !writer.scheduler.loops[task.index].linear;
+      });
 
   watched.insert(watched.begin(), derivatives.begin(), derivatives.end());
   // A nonlinear loop stays on its branch only if it is followed in short steps.
@@ -148,6 +169,7 @@ System emit(Workspace& work, ParameterValues& values, const Scheduler& scheduler
   describe_states(writer, description);
   tables.describe_variables();
   write_actions(writer, initial, sources, description);
+  tables.describe_declarations();
   tables.set_first_values();
   return system;
 }

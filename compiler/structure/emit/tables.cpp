@@ -77,16 +77,20 @@ Slot Tables::attribute_slot(const Expr* attribute) {
   return may_fault(value) ? kNone : slot(work_.new_parameter(value));
 }
 
-runtime::SiteId Tables::site(ir::Origin origin, VariableId target, Row reads, Code code) {
-  const auto [location, is_new] = locations_.try_emplace(origin.place.offset, kNone);
-  if (is_new && origin.place) {
-    location->second = static_cast<Index>(description_.locations.size());
-    description_.locations.push_back(sources_.locate(origin.place));
+Index Tables::location(Place place) {
+  const auto [entry, is_new] = locations_.try_emplace(place.offset, kNone);
+  if (is_new && place) {
+    entry->second = static_cast<Index>(description_.locations.size());
+    description_.locations.push_back(sources_.locate(place));
   }
+  return entry->second;
+}
+
+runtime::SiteId Tables::site(ir::Origin origin, VariableId target, Row reads, Code code) {
   const auto first = static_cast<Index>(description_.site_reads.size());
   for (const VariableId id : reads) description_.site_reads.push_back(slot(id));
-  description_.sites.push_back(
-      {location->second, name(origin.instance, true), slot(target), first, static_cast<Index>(reads.size()), code});
+  description_.sites.push_back({location(origin.place), name(origin.instance, true), slot(target), first,
+                                static_cast<Index>(reads.size()), code});
   return static_cast<runtime::SiteId>(description_.sites.size() - 1);
 }
 
@@ -186,6 +190,15 @@ const Expr* Tables::first_guess(const Equation& equation, VariableId id) {
   const Relation& relation = work_.relations[id];
   const Expr *left = guess(relation.left->variable), *right = guess(relation.right->variable);
   return left && right ? work_.build.relation(equation.right->op, left, right) : nullptr;
+}
+
+void Tables::describe_declarations() {
+  for (const ir::Origin& component : work_.model.components) {
+    const auto found = names_.find(component.instance);
+    if (found == names_.end() || !component.place) continue;
+    description_.declarations.push_back({found->second, location(component.place)});
+  }
+  std::ranges::sort(description_.declarations, {}, &runtime::Declaration::component);
 }
 
 void Tables::set_first_values() {

@@ -26,11 +26,14 @@ class Tables {
   const Expr* first_guess(const Equation& equation, VariableId id);
 
   void describe_variables();
+  /// Once every site has been made.
+  void describe_declarations();
   /// Once every variable has been made.
   void set_first_values();
 
  private:
   void place_new_variables();
+  Index location(Place place);
   runtime::TextId text(Symbol symbol);
   runtime::NameId name(const ir::Path* path, bool shared);
   Index enumeration(const ir::Type* type);

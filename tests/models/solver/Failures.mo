@@ -238,4 +238,121 @@ package Failures "Runs that cannot go on say when, where and with which values"
     Boolean tick = sample(0, period); // expect: here
     // expect: status 1
   end SampleWithoutInterval;
+
+  model WarningInAFunctionOfTheDerivatives "The integrator's trials give no warnings, but its steps do"
+    function rate
+      input Real x;
+      output Real y = x;
+    algorithm
+      assert(x < 0.6 or x > 0.7, "off the map", AssertionLevel.warning); // expect: here
+    end rate;
+    Real x(start = 0, fixed = true), z(start = 0, fixed = true);
+    Boolean far = x > 5;
+  equation
+    der(x) = 1;
+    der(z) = rate(x);
+    // expect: says at time 0.6
+    // expect: value z at 1 = 0.5 +- 1e-5
+  end WarningInAFunctionOfTheDerivatives;
+
+  model WarningOfManyInstances
+    model Gauge
+    equation
+      assert(time < 0.5, "high", AssertionLevel.warning);
+    end Gauge;
+    Gauge gauge[500];
+    // expect: says further warnings from here are not shown
+    // expect: never says gauge[500]
+  end WarningOfManyInstances;
+
+  model AssertionInALibrary
+    model Table
+      Sheave.Translational.MassWithFriction slide(m = -1); // expect: here
+    end Table;
+    Table table;
+    // expect: status 1
+    // expect: says m must be positive
+    // expect: says 'table.slide' is declared here
+  end AssertionInALibrary;
+
+  model FaultInALibrary
+    // needs: Modelica
+    Modelica.Blocks.Math.Sqrt root(u = 0.5 - time); // expect: here
+    // expect: status 3
+    // expect: says 'root' is declared here
+  end FaultInALibrary;
+
+  model QuotedNames
+    model Lever
+      Real 'the force' = 1/(time - 0.5);
+    end Lever;
+    Lever 'left lever';
+    // expect: status 3
+    // expect: says in 'left lever': a division by zero or an overflow makes 'left lever'.'the force' infinite
+  end QuotedNames;
+
+  model EndlessLoop
+    Real y;
+    Integer turns;
+  algorithm
+    turns := 0;
+    y := time;
+    while y > 0.5 loop // expect: here
+      turns := turns + 1;
+    end while;
+    // expect: status 3
+    // expect: code domain
+    // expect: says at time 0.5
+    // expect: says 2147483647 turns
+  end EndlessLoop;
+
+  model IntegerOverflow "3^40 is the first power past 2^63"
+    Integer n(start = 1, fixed = true);
+  equation
+    when sample(0, 0.01) then
+      n = 3*pre(n); // expect: here
+    end when;
+    // expect: status 3
+    // expect: says at time 0.39
+    // expect: says pre(n) = 4.052555153e+18
+  end IntegerOverflow;
+
+  model DivisionByZeroInAWhen
+    discrete Real z(start = 1, fixed = true);
+  equation
+    when time > 0.5 then
+      z = 1/(pre(z) - 1); // expect: here
+    end when;
+    // expect: status 3
+    // expect: says 'z'
+  end DivisionByZeroInAWhen;
+
+  model DivisionByZeroInReinit
+    Real x(start = 1, fixed = true);
+  equation
+    der(x) = 0;
+    when time > 0.5 then
+      reinit(x, 1/(x - 1)); // expect: here
+    end when;
+    // expect: status 3
+    // expect: says where x = 1
+  end DivisionByZeroInReinit;
+
+  model TimeEventsPileUp "At 1/4 + 1/8 + ... = 0.5"
+    discrete Real next(start = 0.25, fixed = true), gap(start = 0.25, fixed = true);
+  equation
+    when time >= pre(next) then // expect: here
+      gap = pre(gap)/2;
+      next = pre(next) + gap;
+    end when;
+    // expect: status 3
+    // expect: code chattering
+    // expect: says at time 0.5
+  end TimeEventsPileUp;
+
+  model SampleTooFastToEnd
+    Boolean tick = sample(0, 1e-20); // expect: here
+    // expect: status 3
+    // expect: code chattering
+  end SampleTooFastToEnd;
 end Failures;
