@@ -188,10 +188,20 @@ class Declarer {
     for (std::int64_t i = 0; i < count; ++i) {
       ir::Variable& variable = typer_.model.variables[first + static_cast<std::size_t>(i)];
       if (!binding && !variable.fixed) continue;
+      if (!variable.fixed) warn_if_overridden(leaf);
       if (!binding && !start) start = start_as_value(leaf);
       if (!variable.structural) variable.binding = scalar_at(binding ? binding : start, i);
       if (evaluate) typer_.evaluation.attempt(variable.node);
     }
+  }
+
+  void warn_if_overridden(Instance& leaf) {
+    const instance::Binding written = leaf.binding();
+    if (!written.overrides) return;
+    typer_.diagnostics.warning(Error(Code::Modifier, written.expr->place,
+                                     "'{}' has 'fixed = false', so this value is one more initial condition",
+                                     leaf.path())
+                                   .note(leaf.place(), "it is declared here"));
   }
 
   /// Specification 8.6.

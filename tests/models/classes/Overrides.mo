@@ -134,6 +134,15 @@ package Overrides "--set gives what editing the source would, or is refused by n
     // expect: says 'a' has no value for its other elements
   end OthersHaveNoValue;
 
+  model FoundByInitialization
+    parameter Real p(fixed = false);
+  initial equation
+    p = 2;
+    // options: --set p=3
+    // expect: status 1
+    // expect: says 'p' has 'fixed = false'
+  end FoundByInitialization;
+
   model InsideAComponent
     extends Base;
     // options: --set total=0
