@@ -111,8 +111,18 @@ class ActionWriter {
     return fmt::format("the equation at {}:{}{}", location.file, location.line, in_component(equation.origin.instance));
   }
 
+  /// A tiny start value shows that its variable is tiny, unless it only stands for zero.
+  const Expr* absolute_slack(const Equation& equation) {
+    constexpr double kAbsolute = 1e-9, kAlmostZero = 1e-14, kShare = 0.01;
+    if (equation.fixes == kNone) return build_.real(kAbsolute);
+    const Expr* size = build_.builtin(ir::Builtin::Abs, equation.right);
+    const Expr* scaled = build_.multiply(build_.real(kShare), size);
+    return build_.if_else(build_.relation(Op::Less, size, build_.real(kAlmostZero)), build_.real(kAbsolute),
+                          build_.builtin(ir::Builtin::Min, scaled, build_.real(kAbsolute)));
+  }
+
   void add_conflict_check(const Redundant& redundant, std::vector<Step>& steps) {
-    constexpr double kRelative = 1e-6, kAbsolute = 1e-9;
+    constexpr double kRelative = 1e-6;
     const Equation& equation = work_.equations[redundant.equation];
     const Expr *left = equation.left, *right = equation.right;
     if (ir::same(left, right)) return;
@@ -129,7 +139,7 @@ class ActionWriter {
       const auto text = [&](const Expr* value) {
         return build_.text(std::array{value, build_.integer(0), build_.boolean(true), build_.integer(8)});
       };
-      const Expr* slack = build_.add(build_.multiply(build_.real(kRelative), size(right)), build_.real(kAbsolute));
+      const Expr* slack = build_.add(build_.multiply(build_.real(kRelative), size(right)), absolute_slack(equation));
       holds = build_.relation(Op::LessEqual, size(build_.subtract(left, right)), slack);
       const bool start = equation.fixes != kNone;
       message =

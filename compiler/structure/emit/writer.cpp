@@ -10,6 +10,26 @@ namespace sheave::structure {
 
 using Use = Routine::Use;
 
+namespace {
+
+/// For a relation such as `a - b > 0`, whose variables all have nominal values: the least, and at most 1. Else null.
+const Expr* inherited_nominal(Workspace& work, const Relation& relation) {
+  for (const Expr* operand : {relation.left, relation.right}) {
+    const Facts& facts = work.of(operand);
+    if (!facts.varies && !(facts.binding && facts.binding->equals(0))) return nullptr;  // A threshold tells the size.
+  }
+  const Expr* least = work.build.real(1);
+  for (const VariableId id : relation.shown) {
+    const Facts& facts = work.facts[id];
+    if (!facts.varies) continue;
+    if (!facts.nominal) return nullptr;
+    least = work.build.builtin(ir::Builtin::Min, least, work.build.builtin(ir::Builtin::Abs, facts.nominal));
+  }
+  return least->equals(1) ? nullptr : least;
+}
+
+}  // namespace
+
 runtime::RoutineId Writer::routine(std::vector<Step> steps, Use use, bool checked) {
   if (steps.empty()) return kNone;
   std::vector<runtime::SiteId>& sites = system_.description.routine_sites.emplace_back();
@@ -172,6 +192,7 @@ Step Writer::relation(const Task& task, const Equation& equation) {
     const bool strict = task.value->op == Op::Greater;
     made.kind = scheduled ? (strict ? Kind::After : Kind::From) : (strict ? Kind::Greater : Kind::GreaterEqual);
     made.nominal = tables.attribute_slot(work.of(work.of(source.left).nominal ? source.left : source.right).nominal);
+    if (made.nominal == kNone) made.nominal = tables.attribute_slot(inherited_nominal(work, source));
     if (made.nominal == kNone && !work.of(source.left).varies) made.nominal = made.left;
     if (made.nominal == kNone && !work.of(source.right).varies) made.nominal = made.right;
   } else {

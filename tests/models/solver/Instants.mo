@@ -70,6 +70,16 @@ package Instants "When exactly a relation switches"
     annotation(experiment(StopTime = 2));
   end SlowAndLarge;
 
+  model TinyDifference "The operand is an expression, and its size is known only from its variables"
+    Real a(nominal = 1e-12) = 2e-12*sin(20*time - 0.1), b(nominal = 1e-12) = a/2;
+    Integer rises(start = 0, fixed = true);
+  equation
+    when a - b > 0 then
+      rises = pre(rises) + 1;
+    end when;
+    // expect: value rises at 1 = 4 +- 0
+  end TinyDifference;
+
   model BriefInALongRun "A millisecond, after four months"
     Real clock(start = 0, fixed = true), dose(start = 0, fixed = true);
   equation

@@ -112,4 +112,13 @@ package Initialization "The initial system (specification 8.6)"
     // expect: status 1
     // expect: code cycle
   end CircularParameters;
+
+  model TinyConflict "Two charges that must be equal, and differ twofold"
+    Real q1(start = 1e-10, fixed = true), q2(start = 2e-10, fixed = true);
+  equation
+    der(q1) + der(q2) = 1e-9;
+    q1 = q2;
+    // expect: status 1
+    // expect: code initial-conflict
+  end TinyConflict;
 end Initialization;
