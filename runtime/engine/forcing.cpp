@@ -23,6 +23,12 @@ void Forcing::update(Machine& machine, const Experiment& experiment) {
     if (instant > machine.time() + aside && instant + 2 * aside < experiment.stop) stops_.push_back(instant + aside);
   }
   std::sort(stops_.begin(), stops_.end());
+  stops_.erase(std::unique(stops_.begin(), stops_.end()), stops_.end());
+  // Where each of many components has an instant of its own, to stop at all would take quadratic time.
+  constexpr std::size_t kFewestStops = 100, kMostWork = 10'000'000;
+  const std::size_t stride = 1 + stops_.size() / std::max(kFewestStops, kMostWork / machine.slots().size());
+  for (std::size_t i = 0; i * stride < stops_.size(); ++i) stops_[i] = stops_[i * stride];
+  stops_.resize((stops_.size() + stride - 1) / stride);
   // A pulse may be zero at both of its ends.
   const std::size_t instants = stops_.size();
   for (std::size_t i = 1; i < instants; ++i) stops_.push_back(std::midpoint(stops_[i - 1], stops_[i]));

@@ -33,13 +33,21 @@ class LandmarkWriter {
       const ir::Builder::At at(build_, origin_.place);
       calls_.clear();
       search(task.value, build_.boolean(true));
-      if (const Expr* rate = rate_of(task.value)) rates_[task.target()] = rate->count == 0 ? rate : compute(rate);
+      if (const Expr* rate = rate_of(task.value)) rates_[task.target()] = held(rate);
     }
   }
 
+  /// Writes only the steps that some landmark needs.
   runtime::Landmarks finish() {
-    if (!found_.rates.empty() || !found_.instants.empty())
-      found_.routine = writer_.routine(std::move(steps_), Routine::Use::AtEvents, false);
+    std::vector<Step> steps;
+    for (auto i = pending_.size(); i-- > 0;) {
+      const Pending& pending = pending_[i];
+      if (!needed_.contains(pending.variable)) continue;
+      for (const VariableId id : work_.variables_in({pending.value})) needed_.insert(id);
+      steps.push_back(writer_.assignment(pending.variable, pending.value, pending.origin));
+    }
+    std::ranges::reverse(steps);
+    found_.routine = writer_.routine(std::move(steps), Routine::Use::AtEvents, false);
     return std::move(found_);
   }
 
@@ -89,8 +97,8 @@ class LandmarkWriter {
     if (expr->count == 0 || expr->variability <= ir::Variability::Discrete) return;
     if (expr->op == Op::Call && !calls_.insert(expr).second) return;
     if (expr->op == Op::If && is_steady(expr->operand(0))) {
-      search(expr->operand(1), build_.logical_and(guard, expr->operand(0)));
-      return search(expr->operand(2), build_.logical_and(guard, build_.logical_not(expr->operand(0))));
+      search(expr->operand(1), held(build_.logical_and(guard, expr->operand(0))));
+      return search(expr->operand(2), held(build_.logical_and(guard, build_.logical_not(expr->operand(0)))));
     }
     for (const Expr* operand : expr->operands()) search(operand, guard);
     const Expr* argument = expr->operand(0);
@@ -127,14 +135,28 @@ class LandmarkWriter {
   /// Where it does not apply, a rate is zero and an instant is the present.
   void keep(std::vector<runtime::Slot>& slots, const Expr* value, const Expr* guard) {
     value = build_.if_else(guard, value, &slots == &found_.rates ? build_.real(0) : work_.time);
-    if (!value->equals(0) && kept_.insert(value).second) slots.push_back(writer_.tables.slot(compute(value)));
+    if (value->equals(0) || !kept_.insert(value).second) return;
+    const Expr* variable = compute(value);
+    needed_.insert(variable->variable);
+    slots.push_back(writer_.tables.slot(variable));
   }
 
   const Expr* compute(const Expr* value) {
-    const Expr* variable = work_.new_real(Source::Runtime);
-    steps_.push_back(writer_.assignment(variable->variable, value, origin_));
+    const Expr*& variable = computed_[value];
+    if (variable) return variable;
+    variable = work_.new_variable(value->type, Source::Runtime);
+    pending_.push_back({variable->variable, value, origin_});
     return variable;
   }
+
+  /// So that a chain of equations or of conditions does not make ever longer expressions.
+  const Expr* held(const Expr* value) { return value->count == 0 ? value : compute(value); }
+
+  struct Pending {
+    VariableId variable;
+    const Expr* value;
+    ir::Origin origin;
+  };
 
   Writer& writer_;
   Workspace& work_;
@@ -143,7 +165,9 @@ class LandmarkWriter {
   std::vector<const Expr*> rates_;  ///< Of each variable that is a ramp.
   std::unordered_set<const Expr*> calls_;
   std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> kept_;
-  std::vector<Step> steps_;
+  std::unordered_map<const Expr*, const Expr*, ir::ExprHash, ir::ExprSame> computed_;
+  std::vector<Pending> pending_;
+  std::unordered_set<VariableId> needed_;
   runtime::Landmarks found_;
 };
 
