@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -21,6 +22,21 @@ MessageStyle text_style() {
   return colour ? MessageStyle::Colour : MessageStyle::Plain;
 }
 
+using Clock = std::chrono::steady_clock;
+
+std::atomic<bool> interrupted = false;
+std::atomic<Clock::time_point> first_interrupt = Clock::time_point::max();
+
+/// `timeout` signals its child and then their whole group, which must not count as asking twice.
+void on_interrupt(int signal) {
+  constexpr std::chrono::milliseconds kEcho(250);
+  const Clock::time_point now = Clock::now();
+  if (!interrupted.exchange(true)) first_interrupt = now;
+  if (now - kEcho < first_interrupt.load()) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 }  // namespace
 
 Console::Console() : style(text_style()) { handle_signal(SIGXFSZ, SIG_IGN, 0); }
@@ -28,10 +44,7 @@ Console::Console() : style(text_style()) { handle_signal(SIGXFSZ, SIG_IGN, 0); }
 void Console::report(const Message& message) { std::fputs(render(message, style).c_str(), stderr); }
 
 Host Console::host() {
-  static std::atomic<bool> interrupted = false;
-  for (const int signal : {SIGINT, SIGTERM}) {
-    handle_signal(signal, [](int) { interrupted = true; }, SA_RESETHAND | SA_RESTART);
-  }
+  for (const int signal : {SIGINT, SIGTERM}) handle_signal(signal, on_interrupt, SA_RESTART);
   return {.messages = *this, .interrupt = &interrupted, .progress = style != MessageStyle::Json && is_terminal()};
 }
 

@@ -12,8 +12,8 @@ class Console final : public MessageSink {
   Console();
 
   void report(const Message& message) override;
-  /// For a run that reports here, shows its progress on a terminal, and stops at Ctrl-C or SIGTERM. A second signal
-  /// ends the process, as usual.
+  /// For a run that reports here, shows its progress on a terminal, and stops at Ctrl-C or SIGTERM. Another signal,
+  /// a moment later, ends the process, as usual.
   Host host();
 
   MessageStyle style;

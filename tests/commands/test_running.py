@@ -77,6 +77,17 @@ def test_ctrl_c_gets_out_of_a_function(tmp_path, setting, number, said):
     assert child.returncode == 3
 
 
+def test_a_signal_and_its_echo_from_timeout_are_one_request(tmp_path):
+    (tmp_path / "Stuck.mo").write_text(STUCK)
+    with subprocess.Popen(["timeout", "--preserve-status", "300", SHEAVE, "simulate", "Stuck.mo"], cwd=tmp_path,
+                          stderr=subprocess.PIPE, text=True) as child:
+        assert "under way" in child.stderr.readline()
+        child.send_signal(signal.SIGTERM)
+        assert "[interrupted]" in child.stderr.read()
+    assert child.returncode == 3
+    assert read_columns(tmp_path / "Stuck.csv")["time"][-1] == 0.5
+
+
 def test_messages_stay_out_of_the_result_when_standard_error_is_closed(tmp_path):
     (tmp_path / "Ends.mo").write_text('model Ends equation when time > 0.5 then terminate("done"); end when; end Ends;')
     subprocess.run([SHEAVE, "simulate", "Ends.mo"], cwd=tmp_path, preexec_fn=lambda: os.close(2), check=True)
