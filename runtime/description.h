@@ -146,8 +146,8 @@ struct Relation {
     GreaterEqual,  ///< left >= right
     Floor,         ///< floor(left)
     Truncate,      ///< left, rounded towards zero
-    // Scheduled, not searched for; `right` changes only at events. Once initialisation has ended, both mean time >=
-    // right.
+    // Scheduled, not searched for; `right` changes only at events. At that instant From switches first, and After in a
+    // second round of the same event.
     After,  ///< time > right
     From,   ///< time >= right
   };
