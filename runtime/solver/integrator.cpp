@@ -70,6 +70,12 @@ class Integrator::Ida {
     return step;
   }
 
+  double next_step() {
+    double step = 0;
+    IDAGetCurrentStep(memory(), &step);
+    return step;
+  }
+
   long error_test_failures() {
     long count = 0;
     IDAGetNumErrTestFails(memory(), &count);
@@ -234,7 +240,12 @@ void Integrator::take_step(double limit) {
   // A transient may be faster than the time can resolve, but not for long.
   constexpr int kMostStalls = 300;
   ida_->corrector.fault.reset();
-  IDASetMaxStep(ida_->memory(), longest_step());
+  // A new bound on the length does not reach the step that IDA has already chosen, but a stop time does. That is kept
+  // for when it is needed, since it also shortens the step after.
+  constexpr double kSlack = 1.1;
+  const double longest = longest_step();
+  if (ida_->next_step() > kSlack * longest) limit = std::min(limit, time_ + longest);
+  IDASetMaxStep(ida_->memory(), longest);
   IDASetStopTime(ida_->memory(), limit);
   const double from = time_;
   for (int stalls = 0; time_ <= from; ++stalls) {

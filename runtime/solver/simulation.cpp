@@ -40,9 +40,7 @@ void Simulation::move_on(double target, double horizon) {
   try {
     if (now_ >= integrator_->time()) {
       if (observer_ != nullptr) observer_->stepping();
-      // A new bound on the step's length reaches the integrator only after the step that it has already chosen.
-      constexpr double kSlack = 1.1;
-      integrator_->step(std::min(limit, now_ + kSlack * instance_.longest_step()));
+      integrator_->step(limit);
     }
     double time = std::min({target, integrator_->time(), search_->furthest()});
     due = is_due(scheduled, time);

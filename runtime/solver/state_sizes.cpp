@@ -9,7 +9,7 @@ namespace {
 
 /// A size is this many times the greatest value, so that states of a few hundredths are not yet taken as small.
 constexpr double kHeadroom = 16;
-constexpr double kLeastSize = 1e-12;
+constexpr double kLeastSize = 1e-12, kVerySmall = 1e-4;
 
 /// Calls `visit(from, to)` wherever node `to` depends directly on node `from`.
 template <class Visit>
@@ -59,6 +59,11 @@ StateSizes::StateSizes(Instance& instance)
 void StateSizes::reset() {
   seen_.assign(dependents_.rows(), 0);
   small_.clear();
+  seeded_.assign(seen_.size(), false);
+  for (std::uint32_t i = 0; i < sizes_.size(); ++i) {
+    const double value = std::abs(instance_.states()[i]);
+    seeded_[i] = kHeadroom * value > kLeastSize && value < kVerySmall;
+  }
   for (std::uint32_t i = 0; i < sizes_.size(); ++i) {
     if (instance_.description().nominals[i] == kNone) {
       small_.push_back({.state = i, .least = kLeastSize});
@@ -82,7 +87,7 @@ void StateSizes::spread(std::uint32_t node, double size) {
     pending_.pop_back();
     for (std::uint32_t k = dependents_.starts[from]; k < dependents_.starts[from + 1]; ++k) {
       const std::uint32_t to = dependents_.columns[k];
-      if (seen_[to] >= size) continue;
+      if (seen_[to] >= size || seeded_[to]) continue;
       seen_[to] = size;
       pending_.push_back(to);
     }
@@ -93,7 +98,6 @@ void StateSizes::update() {
   for (const Small& small : small_) sizes_[small.state] = std::max(seen_[small.state], small.least);
   std::erase_if(small_, [&](const Small& small) { return sizes_[small.state] >= 1; });
   // Only a size that was seen narrows a band: one at rest, or of noise, must go on holding its relation still.
-  constexpr double kVerySmall = 1e-4;
   for (const auto [relation, state] : operands_) {
     const bool narrows = sizes_[state] < kVerySmall && sizes_[state] == seen_[state];
     instance_.relations().memory[relation].greatest_size = narrows ? sizes_[state] / kVerySmall : kNever;

@@ -49,6 +49,7 @@ class StateSizes {
   Instance& instance_;
   Pattern dependents_;        ///< Of each node of the Jacobian's chain. A state depends on its derivative.
   std::vector<double> seen_;  ///< For each node, the greatest size among the states that it depends on.
+  std::vector<bool> seeded_;  ///< States that start very small, and so take no size from others.
   std::vector<Small> small_;
   std::vector<Operand> operands_;
   std::vector<double> sizes_;

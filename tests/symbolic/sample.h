@@ -48,7 +48,7 @@ class Sample : ir::Environment, MessageSink {
   const ir::Expr* value_of(ir::VariableId variable, Place) override { return values_.at(variable); }
   const ir::Expr* call_external(const ir::Function& function, std::vector<const ir::Expr*>& arguments,
                                 Place use) override {
-    return externals_.call(builder, function, arguments, use);
+    return externals_.call(builder, function, arguments, use, [](const std::string&) {});
   }
   void report(const Message& message) override { messages.push_back(message.text); }
 

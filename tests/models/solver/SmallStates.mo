@@ -17,6 +17,17 @@ package SmallStates "States far below 1 that have no nominal value, and rounding
     // expect: value trace at 0.01 = 2.7067057e-12 +- 3e-15
   end BesideLargeState;
 
+  model Seed "A trace grows on a large supply, and long implicit steps would damp it instead"
+    Real x(start = 1e-8, fixed = true), supply(start = 1, fixed = true);
+  equation
+    der(x) = 10*x*supply;
+    der(supply) = -der(x);
+    // The logistic curve, 1/(1 + 1e8*exp(-10*time)).
+    // expect: value x at 2 = 0.829108 +- 1e-3
+    // expect: value x at 1000 = 1 +- 1e-5
+    annotation(experiment(StopTime = 1000));
+  end Seed;
+
   model StruckAtRest "A nanonewton comes on at time 0.5, and the body rings about its new place"
     parameter Real w = 300;
     Real x(start = 0, fixed = true), v(start = 0, fixed = true);
