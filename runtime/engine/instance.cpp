@@ -73,7 +73,7 @@ void Instance::set_states(std::span<const double> states) {
 bool Instance::serve(SheaveService service, std::uint32_t index) {
   switch (service) {
     case SheaveSolve:
-      return solver_of(index).solve(epoch_, between_events_);
+      return solve_loop(index);
     case SheaveSettle:
       return settle_loop(description().mixed_loops[index]);
     case SheaveCompare:
@@ -83,6 +83,14 @@ bool Instance::serve(SheaveService service, std::uint32_t index) {
       return delays_[index].look_back(machine_);
   }
   return true;
+}
+
+/// A warning counts only at the solution, and not at the guesses on the way there.
+bool Instance::solve_loop(std::uint32_t loop) {
+  const bool withheld = machine_.withheld;
+  if (!solver_of(loop).solve(epoch_, between_events_)) return false;
+  if (machine_.tentative || !std::exchange(machine_.withheld, withheld)) return true;
+  return machine_.attempt(description().loops[loop].residuals);
 }
 
 LoopSolver& Instance::solver_of(std::uint32_t loop) {

@@ -119,6 +119,7 @@ class Instance final : private Server {
 
  private:
   bool serve(SheaveService service, std::uint32_t index) override;
+  bool solve_loop(std::uint32_t loop);
   bool settle_loop(const MixedLoop& loop);
   LoopSolver& solver_of(std::uint32_t loop);
   /// Discrete values may have changed, and with them the matrices of loops.

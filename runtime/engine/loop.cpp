@@ -21,7 +21,7 @@ void LoopSystem::write_unknowns(std::span<const double> x) {
 
 bool LoopSystem::evaluate(std::span<const double> x, std::span<double> residuals) {
   write_unknowns(x);
-  if (!machine_.attempt(loop_.residuals)) return false;
+  if (!machine_.try_out(loop_.residuals)) return false;
   for (std::size_t i = 0; i < residuals.size(); ++i) {
     residuals[i] = machine_[residual_slots_[i]];
     if (std::isfinite(residuals[i])) continue;
@@ -34,7 +34,7 @@ bool LoopSystem::evaluate(std::span<const double> x, std::span<double> residuals
 }
 
 bool LoopSystem::linearize() {
-  if (!machine_.attempt(loop_.jacobian.partials)) return false;
+  if (!machine_.try_out(loop_.jacobian.partials)) return false;
   jacobian_.accumulate(machine_.slots().data(), {});
   factors_.factor(jacobian_.values());
   return true;

@@ -66,6 +66,13 @@ bool Machine::guard(const SheaveRoutine& routine) {
 
 void Machine::leave() { std::longjmp(*exit_, 1); }
 
+bool Machine::try_out(RoutineId routine) {
+  const bool outer = std::exchange(tentative, true);
+  const bool succeeded = attempt(routine);
+  tentative = outer;
+  return succeeded;
+}
+
 void Machine::run(RoutineId routine) {
   if (!attempt(routine)) throw Failure(failure_);
 }

@@ -62,6 +62,8 @@ class Machine final : public SheaveContext, public UtilityHost {
   /// Runs a routine, which may be kNone. False if it failed; then `failure` says why. What no other trial should
   /// follow is thrown instead: an interrupt, or a loop that does not end.
   bool attempt(RoutineId routine) { return routine == kNone || guard(routines_[routine]); }
+  /// The same on values that are tentative.
+  bool try_out(RoutineId routine);
   /// Throws the failure instead.
   void run(RoutineId routine);
   const Message& failure() const { return failure_; }

@@ -255,6 +255,20 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: value z at 1 = 0.5 +- 1e-5
   end WarningInAFunctionOfTheDerivatives;
 
+  model WarningAtTheSolutionOnly "Newton's first step goes to 267, but x passes 2.05 only at time 0.615"
+    function cube
+      input Real x;
+      output Real y = x^3;
+    algorithm
+      assert(x < 2.05, "off the map", AssertionLevel.warning);
+    end cube;
+    Real x(start = 0.1);
+  equation
+    cube(x) = 8 + time;
+    // expect: says at time 0.616: off the map
+    // expect: never says during initialisation
+  end WarningAtTheSolutionOnly;
+
   model WarningOfManyInstances
     model Gauge
     equation
