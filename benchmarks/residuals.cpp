@@ -10,7 +10,7 @@
 #include "benchmarks/by_hand.h"
 #include "compiler/driver/simulator.h"
 #include "runtime/engine/machine.h"
-#include "runtime/text.h"
+#include "runtime/names.h"
 
 namespace sheave::benchmarks {
 namespace {

@@ -10,7 +10,7 @@
 #include "compiler/support/deep_stack.h"
 #include "compiler/syntax/storage.h"
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::cli {
 namespace {

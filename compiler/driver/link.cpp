@@ -7,7 +7,7 @@
 
 #include "compiler/driver/temporary_folder.h"
 #include "compiler/support/process.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::driver {
 namespace {

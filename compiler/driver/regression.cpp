@@ -7,9 +7,10 @@
 #include "compiler/driver/simulator.h"
 #include "compiler/syntax/library.h"
 #include "compiler/syntax/storage.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 #include "runtime/results/sink.h"
 #include "runtime/results/table.h"
-#include "runtime/text.h"
 
 namespace sheave::driver {
 namespace {

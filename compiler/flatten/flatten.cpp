@@ -9,7 +9,7 @@
 #include "compiler/flatten/walk.h"
 #include "compiler/syntax/library.h"
 #include "compiler/typing/expressions.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::flatten {
 namespace {

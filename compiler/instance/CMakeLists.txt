@@ -1,1 +1,1 @@
-sheave_library(instance sheave_syntax sheave_runtime)
+sheave_library(instance sheave_syntax)

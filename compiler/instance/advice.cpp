@@ -9,7 +9,7 @@
 #include "compiler/instance/names.h"
 #include "compiler/instance/tree.h"
 #include "compiler/syntax/library.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::instance {
 namespace {

@@ -3,7 +3,7 @@
 #include "compiler/instance/advice.h"
 #include "compiler/instance/builder.h"
 #include "compiler/instance/subtype.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::instance {
 namespace {

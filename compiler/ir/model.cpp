@@ -11,4 +11,9 @@ std::string to_string(const Path* path) {
   return text;
 }
 
+const Path* outermost(const Path* path) {
+  while (path && path->parent) path = path->parent;
+  return path;
+}
+
 }  // namespace sheave::ir

@@ -20,6 +20,8 @@ struct Path {
 
 /// `belt.span[2].f`
 std::string to_string(const Path* path);
+/// The model's own component that a path is in, or null.
+const Path* outermost(const Path* path);
 
 /// Where an equation was written, and the component that it belongs to.
 struct Origin {
@@ -105,6 +107,8 @@ struct Model {
   Experiment experiment;
   /// The model's own components that can have equations, each with its declaration.
   std::vector<Origin> components;
+  /// The places of the connect-equations, which the equations that they make share.
+  std::vector<Place> connections;
   /// Connectors that nothing is connected to, for explaining a model that cannot be solved.
   std::vector<Origin> open_connectors;
 };

@@ -1,7 +1,7 @@
 #include "compiler/structure/bounds.h"
 
 #include "compiler/structure/wording.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::structure {
 namespace {

@@ -4,7 +4,8 @@
 #include <map>
 
 #include "runtime/engine/explainer.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 
 namespace sheave::structure {
 namespace {

@@ -1,6 +1,6 @@
 #include "compiler/structure/wording.h"
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::structure {
 
@@ -13,11 +13,6 @@ std::string quoted_names(const Workspace& work, Row variables) {
 
 std::string in_component(const ir::Path* instance) {
   return instance ? " in " + runtime::in_quotes(ir::to_string(instance)) : "";
-}
-
-const ir::Path* outermost(const ir::Path* path) {
-  while (path && path->parent) path = path->parent;
-  return path;
 }
 
 Place own_place(Place place, const ir::Path* path, const ir::Model& model, const Sources& sources) {

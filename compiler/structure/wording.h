@@ -12,9 +12,6 @@ std::string quoted_names(const Workspace& work, Row variables);
 /// " in 'a.b'", or nothing for the model itself.
 std::string in_component(const ir::Path* instance);
 
-/// The model's own component that a path is in, or null.
-const ir::Path* outermost(const ir::Path* path);
-
 /// Where the model declares the component that `path` is in, if `place` is in another file; otherwise `place`.
 Place own_place(Place place, const ir::Path* path, const ir::Model& model, const Sources& sources);
 

@@ -1,12 +1,13 @@
 #include "compiler/support/diagnostics.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sheave {
 namespace {
 
-constexpr int kMostErrors = 20;
-constexpr int kMostWarnings = 100;
+constexpr std::size_t kMostErrors = 20;
+constexpr std::size_t kMostWarnings = 100;
 
 /// Messages put names in quotes, which a quoted name has already.
 std::string with_single_quotes(std::string text) {
@@ -38,10 +39,10 @@ void Diagnostics::error(const Error& error) {
 }
 
 void Diagnostics::warning(const Error& warning) {
-  const auto warnings = [&] { return std::ssize(seen_) - errors_; };
-  if (warnings() >= kMostWarnings) return;
+  if (warnings_.size() >= kMostWarnings) return;
   report(warning, Severity::Warning);
-  if (warnings() == kMostWarnings) sink_.report({Severity::Note, Code::Limit, {}, "further warnings are not shown"});
+  if (warnings_.size() == kMostWarnings)
+    sink_.report({Severity::Note, Code::Limit, {}, "further warnings are not shown"});
 }
 
 bool Diagnostics::attempt(FunctionRef<void()> work) {
@@ -50,11 +51,14 @@ bool Diagnostics::attempt(FunctionRef<void()> work) {
     return true;
   } catch (const Error& failure) {
     error(failure);
-    if (failure.code == Code::Limit) errors_ = kMostErrors;
+    if (failure.code == Code::Limit) at_limit_ = true;
   } catch (const Reported&) {
     if (status_ == Status::Done) throw;
   }
-  if (errors_ >= kMostErrors) throw Reported{};
+  if (errors_.size() >= kMostErrors && !std::exchange(at_limit_, true)) {
+    sink_.report({Severity::Note, Code::Limit, {}, fmt::format("stopped after {} errors", errors_.size())});
+  }
+  if (at_limit_) throw Reported{};
   return false;
 }
 
@@ -66,9 +70,9 @@ void Diagnostics::report(const Error& error, Severity severity) {
   const auto same = [&](const Error& other) {
     return other.code == error.code && other.place == error.place && (error.place || other.text == error.text);
   };
-  if (std::any_of(seen_.begin(), seen_.end(), same)) return;
-  seen_.push_back(error);
-  if (severity == Severity::Error) ++errors_;
+  std::vector<Error>& earlier = severity == Severity::Error ? errors_ : warnings_;
+  if (std::ranges::any_of(earlier, same) || std::ranges::any_of(errors_, same)) return;
+  earlier.push_back(error);
 
   Message message{severity, error.code, sources_.locate(error.place), with_single_quotes(error.text)};
   for (const Error::Note& note : error.notes)

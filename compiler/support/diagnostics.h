@@ -40,7 +40,7 @@ struct Error : std::exception {
 struct Reported : std::exception {};
 
 /// Passes a compilation's messages on. A message with the code and place of an earlier one is dropped, so that a
-/// mistake in a class is reported once and not once for each instance.
+/// mistake in a class is reported once and not once for each instance. A warning never hides an error.
 class Diagnostics {
  public:
   Diagnostics(const Sources& sources, MessageSink& sink) : sources_(sources), sink_(sink) {}
@@ -64,8 +64,8 @@ class Diagnostics {
   const Sources& sources_;
   MessageSink& sink_;
   Status status_ = Status::Done;
-  int errors_ = 0;
-  std::vector<Error> seen_;
+  bool at_limit_ = false;
+  std::vector<Error> errors_, warnings_;  ///< Those that were passed on.
 };
 
 }  // namespace sheave

@@ -177,7 +177,9 @@ void Builder::element(Grammar::ElementContext* node, std::vector<Element*>& out)
   const Name type = name(clause->type);
   // `equations x = 1;` is a declaration, and what is then wrong with it would not show why.
   const Token& word = ParserToken::of(node->start).token();
-  if (type.parts.size() == 1 && word.kind == TokenKind::Ident && file_.text[word.offset + word.length] == '\n') {
+  const std::size_t next = file_.text.find_first_not_of(" \t\r", word.offset + word.length);
+  const bool ends_line = next != std::string::npos && file_.text[next] == '\n';
+  if (type.parts.size() == 1 && word.kind == TokenKind::Ident && ends_line) {
     if (const std::string meant = nearest(word.text(file_), {"equation", "algorithm"}); !meant.empty()) {
       context_.diagnostics.warning(Error(Code::Syntax, place(node->start),
                                          "'{}' is read as the name of a type; did you mean '{}'?", word.text(file_),

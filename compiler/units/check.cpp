@@ -30,8 +30,6 @@ bool is_of_time_alone(const Expr* expr) {
   return !any_node(expr, [](const Expr* node) { return node->op == Op::Variable; });
 }
 
-const Path* outermost(const Path* path) { return path && path->parent ? outermost(path->parent) : path; }
-
 class Checker {
  public:
   Checker(const Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}

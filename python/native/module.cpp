@@ -7,7 +7,7 @@
 #include <future>
 
 #include "python/native/job.h"
-#include "runtime/text.h"
+#include "runtime/names.h"
 #include "runtime/units.h"
 
 namespace sheave::python {

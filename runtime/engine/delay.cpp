@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runtime/engine/experiment.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime {
 

@@ -8,14 +8,15 @@ namespace sheave::runtime {
 
 void Forcing::update(Machine& machine, const Experiment& experiment) {
   constexpr double kRadiansPerStep = 0.25;
-  constexpr double kMostSteps = 1e7;  // A wave that would need more is left to the error control.
+  // A wave that would need more steps is left to the error control.
+  const double most_steps = std::clamp(1e9 / static_cast<double>(machine.slots().size()), 1e4, 1e7);
   const Landmarks& landmarks = machine.description().landmarks;
   longest_step_ = kNever;
   stops_.clear();
   if (!machine.attempt(landmarks.routine)) return;
   for (const Slot rate : landmarks.rates) {
     const double step = kRadiansPerStep / std::abs(machine[rate]);
-    if (kMostSteps * step >= experiment.duration()) longest_step_ = std::min(longest_step_, step);
+    if (most_steps * step >= experiment.duration()) longest_step_ = std::min(longest_step_, step);
   }
   for (const Slot slot : landmarks.instants) {
     // On the instant itself, an expression such as abs(u)/u is undefined.

@@ -218,7 +218,11 @@ double Instance::longest_step() const {
 double Instance::next_corner(double time) const {
   const double after = time + time_rounding(time);
   double corner = std::min(forcing_.next_stop(after), inputs_ == nullptr ? kNever : inputs_->next_corner(after));
-  for (const DelayLine& delay : delays_) corner = std::min(corner, delay.next_kink(machine_, after));
+  // Where each of many delays has kinks of its own, to stop at all would take quadratic time.
+  constexpr double kFewDelays = 16, kMostWork = 250'000;
+  const auto delays = static_cast<double>(delays_.size());
+  const double skipped = delays > kFewDelays ? experiment_.duration() * delays / kMostWork : 0;
+  for (const DelayLine& delay : delays_) corner = std::min(corner, delay.next_kink(machine_, after + skipped));
   return corner;
 }
 
@@ -229,6 +233,7 @@ Instance::Snapshot Instance::save() {
 void Instance::restore(const Snapshot& snapshot) {
   std::copy(snapshot.slots.begin(), snapshot.slots.end(), machine_.slots().begin());
   relations_.memory = snapshot.relations;
+  relations_.passed_instant = time();
   relations_.starting = time() == experiment_.start;  // So that `time > start` is scheduled, if it is still false.
   samples_.ticks = snapshot.ticks;
   delays_ = snapshot.delays;

@@ -4,8 +4,8 @@
 
 #include "runtime/engine/instance.h"
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/input.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 
@@ -96,6 +96,7 @@ bool Instance::handle_event() {
   // At the instant t itself, where a sample may fall, `time > t` is still false.
   if (passes && !terminated() && relations_.awaits_passing()) {
     relations_.just_after = true;
+    relations_.passed_instant = time();
     jumped |= iterate_event();
     relations_.just_after = false;
   }

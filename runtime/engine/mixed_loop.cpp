@@ -3,7 +3,7 @@
 #include <set>
 
 #include "runtime/engine/loop.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

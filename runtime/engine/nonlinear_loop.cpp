@@ -6,7 +6,7 @@
 #include "runtime/engine/newton.h"
 #include "runtime/engine/singular.h"
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -83,6 +83,11 @@ std::vector<double> Relations::results() const {
   return values;
 }
 
+/// Of a `time > t` whose t is the present instant. That it holds is no proof, since t may just have been set.
+bool Relations::has_passed(const Relation& relation) const {
+  return just_after || (machine_[relation.result] != 0 && is_due(machine_.time(), passed_instant));
+}
+
 double Relations::literal(const Relation& relation) const {
   switch (relation.kind) {
     case Kind::Greater:
@@ -95,7 +100,7 @@ double Relations::literal(const Relation& relation) const {
       return std::trunc(machine_[relation.left]);
     case Kind::After:
       if (starting) return machine_.time() > machine_[relation.right] ? 1 : 0;
-      if (!just_after && machine_[relation.result] == 0 && is_due(machine_.time(), machine_[relation.right])) return 0;
+      if (is_due(machine_.time(), machine_[relation.right]) && !has_passed(relation)) return 0;
       [[fallthrough]];
     case Kind::From:
       return machine_.time() >= machine_[relation.right] ? 1 : 0;

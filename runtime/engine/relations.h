@@ -62,11 +62,14 @@ class Relations {
   bool starting = true;
   /// The present instant has been dealt with, so `time > t` holds for a t that has come.
   bool just_after = false;
+  /// The last instant at which that was so.
+  double passed_instant = -kNever;
   /// The run does not get past this time.
   double last_instant = kNever;
 
  private:
   double size_of(const Relation& relation) const;
+  bool has_passed(const Relation& relation) const;
   bool holds(std::size_t i) const;
   double depth(const Relation& relation) const;
   double literal(const Relation& relation) const;

@@ -9,7 +9,7 @@
 #include "runtime/engine/machine.h"
 #include "runtime/failure.h"
 #include "runtime/messages/number_format.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

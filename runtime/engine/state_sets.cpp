@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 

@@ -7,7 +7,7 @@
 #include "runtime/failure.h"
 #include "runtime/fmi/component.h"
 #include "runtime/fmi/model.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime::fmi {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <unordered_set>
 
-#include "runtime/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime::fmi {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime {
 namespace {

@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 #include "runtime/results/spelling.h"
 #include "runtime/results/table.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

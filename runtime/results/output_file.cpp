@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

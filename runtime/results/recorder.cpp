@@ -5,12 +5,12 @@
 #include <exception>
 #include <utility>
 
+#include "runtime/names.h"
 #include "runtime/results/columns.h"
 #include "runtime/results/csv.h"
 #include "runtime/results/mat.h"
 #include "runtime/results/output_file.h"
 #include "runtime/results/plot.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

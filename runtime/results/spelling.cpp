@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <utility>
 
+#include "runtime/messages/text.h"
 #include "runtime/messages/text_file.h"
 #include "runtime/results/spelling.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

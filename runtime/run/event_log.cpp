@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime {
 

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime {
 namespace {

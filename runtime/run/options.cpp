@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

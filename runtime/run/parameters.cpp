@@ -6,7 +6,8 @@
 #include <map>
 
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 
 namespace sheave::runtime {
 namespace {

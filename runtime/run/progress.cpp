@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/input.h"
 #include "runtime/results/output_file.h"
 #include "runtime/results/recorder.h"
@@ -13,7 +14,6 @@
 #include "runtime/run/parameters.h"
 #include "runtime/run/progress.h"
 #include "runtime/solver/simulation.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

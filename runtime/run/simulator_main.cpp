@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/output_file.h"
 #include "runtime/run/console.h"
 #include "runtime/run/parameters.h"
 #include "runtime/run/run.h"
 #include "runtime/serialize.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

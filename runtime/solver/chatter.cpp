@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/failure.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::runtime {
 namespace {

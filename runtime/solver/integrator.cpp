@@ -8,10 +8,10 @@
 #include <new>
 
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
 #include "runtime/solver/corrector.h"
 #include "runtime/solver/state_sizes.h"
 #include "runtime/solver/vector.h"
-#include "runtime/text.h"
 
 namespace sheave::runtime {
 namespace {

@@ -59,6 +59,7 @@ StateSizes::StateSizes(Instance& instance)
 void StateSizes::reset() {
   seen_.assign(dependents_.rows(), 0);
   small_.clear();
+  lenient_steps_ = 0;
   seeded_.assign(seen_.size(), false);
   for (std::uint32_t i = 0; i < sizes_.size(); ++i) {
     const double value = std::abs(instance_.states()[i]);
@@ -95,8 +96,9 @@ void StateSizes::spread(std::uint32_t node, double size) {
 }
 
 void StateSizes::update() {
-  for (const Small& small : small_) sizes_[small.state] = std::max(seen_[small.state], small.least);
-  std::erase_if(small_, [&](const Small& small) { return sizes_[small.state] >= 1; });
+  const auto own_size = [&](const Small& small) { return std::max(seen_[small.state], small.least); };
+  for (const Small& small : small_) sizes_[small.state] = lenient_steps_ > 0 && small.suspect ? 1 : own_size(small);
+  std::erase_if(small_, [&](const Small& small) { return own_size(small) >= 1; });
   // Only a size that was seen narrows a band: one at rest, or of noise, must go on holding its relation still.
   for (const auto [relation, state] : operands_) {
     const bool narrows = sizes_[state] < kVerySmall && sizes_[state] == seen_[state];
@@ -109,6 +111,7 @@ void StateSizes::observe(std::span<const double> states) {
     const double size = kHeadroom * std::abs(states[i]);
     if (size > std::max(seen_[i], kLeastSize)) spread(i, size);
   }
+  review_suspects();
   update();
 }
 
@@ -130,16 +133,30 @@ void StateSizes::discount_noise(double step, std::span<const double> slopes, std
   }
 }
 
-/// Those that have hardly moved go first: a jump in the derivative of one is more than any step can resolve.
+/// The likeliest cause is a jump in the derivative of a state at rest, which is more than any step can resolve. Which
+/// state it is shows only when it moves.
 bool StateSizes::relax() {
+  constexpr int kLenientSteps = 100;
   if (small_.empty()) return false;
-  const auto at_rest = [&](const Small& small) { return seen_[small.state] < small.least; };
-  const bool all = std::none_of(small_.begin(), small_.end(), at_rest);
-  for (Small& small : small_) {
-    if (all || at_rest(small)) small.least = 1;
+  if (lenient_steps_ == 0 && std::ranges::any_of(small_, [&](const Small& small) { return is_at_rest(small); })) {
+    lenient_steps_ = kLenientSteps;
+    for (Small& small : small_) small.suspect = is_at_rest(small);
+  } else {
+    for (Small& small : small_) small.least = 1;
   }
   update();
   return true;
+}
+
+/// The suspects that have moved stay large, and the others are small again.
+void StateSizes::review_suspects() {
+  if (lenient_steps_ == 0) return;
+  --lenient_steps_;
+  for (Small& small : small_) {
+    if (!small.suspect || is_at_rest(small)) continue;
+    small.least = 1;
+    lenient_steps_ = 0;
+  }
 }
 
 }  // namespace sheave::runtime

@@ -37,12 +37,15 @@ class StateSizes {
     int steps = 0;
     double travel = 0, error = 0;  ///< Summed over those steps.
     bool smooth = false;
+    bool suspect = false;  ///< It was at rest when the integrator last could not go on.
   };
 
   struct Operand {
     std::uint32_t relation, state;
   };
 
+  bool is_at_rest(const Small& small) const { return seen_[small.state] < small.least; }
+  void review_suspects();
   void spread(std::uint32_t node, double size);
   void update();
 
@@ -54,6 +57,7 @@ class StateSizes {
   std::vector<Operand> operands_;
   std::vector<double> sizes_;
   std::vector<std::uint32_t> pending_;
+  int lenient_steps_ = 0;  ///< For so many more, the suspects have the size 1.
 };
 
 }  // namespace sheave::runtime

@@ -150,7 +150,8 @@ def test_messages_do_not_flood(folder):
     messages = folder.sheave("check", "W.mo", "--diagnostics=json").messages()
     assert [message["severity"] for message in messages] == ["warning"] * 100 + ["note"]
     folder.write("E.mo", "model E " + "".join(f"Real x{i} = absent;" for i in range(500)) + "end E;")
-    assert len(folder.sheave("check", "E.mo", "--diagnostics=json", status=1).messages()) == 20
+    messages = folder.sheave("check", "E.mo", "--diagnostics=json", status=1).messages()
+    assert [message["severity"] for message in messages] == ["error"] * 20 + ["note"]
 
 
 def test_a_quoted_name_is_quoted_once(folder):

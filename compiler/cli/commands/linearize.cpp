@@ -4,8 +4,8 @@
 
 #include "compiler/cli/command.h"
 #include "compiler/driver/simulator.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/output_file.h"
-#include "runtime/text.h"
 
 namespace sheave::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include "compiler/driver/study/sweep_table.h"
 #include "compiler/external/cache.h"
 #include "compiler/support/stopwatch.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/input.h"
 #include "runtime/run/progress.h"
-#include "runtime/text.h"
 
 namespace sheave::cli {
 namespace {

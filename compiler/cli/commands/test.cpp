@@ -1,6 +1,6 @@
 #include "compiler/cli/command.h"
 #include "compiler/driver/regression.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <utility>
 
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::driver {
 namespace {

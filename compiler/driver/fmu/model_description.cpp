@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "compiler/driver/fmu/dependencies.h"
+#include "runtime/messages/text.h"
 #include "runtime/serialize.h"
-#include "runtime/text.h"
 #include "runtime/units.h"
 
 namespace sheave::driver {

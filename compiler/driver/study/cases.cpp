@@ -4,8 +4,9 @@
 #include <cmath>
 
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
+#include "runtime/names.h"
 #include "runtime/results/table.h"
-#include "runtime/text.h"
 #include "runtime/units.h"
 
 namespace sheave::driver {

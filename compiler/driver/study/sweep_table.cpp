@@ -5,8 +5,8 @@
 
 #include "compiler/syntax/storage.h"
 #include "runtime/failure.h"
+#include "runtime/messages/text.h"
 #include "runtime/results/csv.h"
-#include "runtime/text.h"
 
 namespace sheave::driver {
 

@@ -1,5 +1,7 @@
 #include "compiler/flatten/connections/emit.h"
 
+#include <unordered_set>
+
 #include "compiler/flatten/walk.h"
 #include "compiler/ir/expand.h"
 #include "compiler/ir/print.h"
@@ -93,7 +95,10 @@ class Emitter {
 
  private:
   typing::Context context() { return typer_.context(typer_.tree.top_level()); }
-  ir::Origin origin_of(const Link& link) { return {link.place, typer_.components.path(*link.scope)}; }
+  ir::Origin origin_of(const Link& link) {
+    if (noted_.insert(link.place.offset).second) model_.connections.push_back(link.place);
+    return {link.place, typer_.components.path(*link.scope)};
+  }
   void equate(Value left, Value right, ir::Origin origin) {
     model_.equations.equations.push_back({left, right, origin});
   }
@@ -150,6 +155,7 @@ class Emitter {
   ir::Builder& build_;
   ir::Model& model_;
   Sets& sets_;
+  std::unordered_set<std::uint32_t> noted_;  ///< The places in the model's `connections`.
 };
 
 bool is_open(typing::Typer& typer, const Sets& sets, Instance& connector) {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "compiler/structure/wording.h"
-#include "runtime/text.h"
+#include "runtime/messages/text.h"
 
 namespace sheave::structure {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_set>
 
 #include "compiler/ir/expand.h"
 #include "compiler/structure/reduce/dependence.h"
@@ -26,6 +27,7 @@ class Written {
  public:
   Written(const Workspace& work, const lower::Dae& dae, const Sources& sources)
       : work_(work), dae_(dae), sources_(sources), uses_(work.size()) {
+    for (const Place place : dae.model.connections) connections_.insert(place.offset);
     for (const lower::Equation& equation : dae.equations) {
       std::vector<Index>& row = rows_.emplace_back();
       if (equation.left->type->kind == ir::TypeKind::Object) continue;
@@ -126,14 +128,7 @@ class Written {
             depth_of(equation.origin.instance)};
   }
 
-  /// The equations of a connection are placed at its keyword.
-  bool is_connection(Place place) const {
-    const SourceFile* file = sources_.file_of(place);
-    constexpr std::string_view kKeyword = "connect";
-    if (file == nullptr) return false;
-    const std::string_view text = std::string_view(file->text).substr(place.offset - file->start.offset);
-    return text.starts_with(kKeyword) && text.substr(kKeyword.size(), 1).find_first_of("( \t\n") == 0;
-  }
+  bool is_connection(Place place) const { return connections_.contains(place.offset); }
 
   /// A variable that no equation seems meant for is the likeliest to lack one.
   std::tuple<bool, bool, int, int> innocence(VariableId id) const {
@@ -147,6 +142,7 @@ class Written {
   const Workspace& work_;
   const lower::Dae& dae_;
   const Sources& sources_;
+  std::unordered_set<std::uint32_t> connections_;  ///< Their places.
   std::vector<Uses> uses_;
   std::deque<std::vector<Index>> rows_;  ///< The unknowns of each equation of the Dae.
   std::vector<Index> equation_of_;       ///< Of each row of the matching.

@@ -156,4 +156,17 @@ package Equations "For-, if- and when-equations (specification 8)"
     Real y = time + sum(pre(n));
     // expect: value y at 1 = 1 +- 1e-9
   end EmptyArrays;
+
+  model WarningHidesNoError "The second equation also gets a warning, about pre()"
+    Integer n(start = 0, fixed = true);
+  equation
+    when time > 0.2 then
+      n = 1;
+    end when;
+    when time > 0.5 then
+      n = n + 1;
+    end when;
+    // expect: status 1
+    // expect: says two when-clauses
+  end WarningHidesNoError;
 end Equations;

@@ -207,4 +207,29 @@ package Events "State and time events, against closed forms"
     // expect: value jet at 2 = 0 +- 0
     annotation(experiment(StopTime = 2));
   end GuardedOutputOnRow;
+
+  model ThresholdSetToNow "time > last is false at the instant that last is set, so each tick brings an edge"
+    discrete Real last(start = 0.05, fixed = true);
+    Integer edges(start = 0, fixed = true);
+  equation
+    when sample(0.2, 0.2) then
+      last = time;
+    end when;
+    when time > last then
+      edges = pre(edges) + 1;
+    end when;
+    // expect: value edges at 0.9 = 5 +- 0
+    annotation(experiment(StopTime = 0.9));
+  end ThresholdSetToNow;
+
+  model ManyDelays "The steps do not end at each kink of each delay"
+    parameter Integer n = 400;
+    Real wave = abs(mod(time, 0.1) - 0.05);
+    Real x[n](each start = 0, each fixed = true);
+  equation
+    der(x) = {delay(wave, 0.1 + 0.3*i/n) for i in 1:n};
+    // 0.05 until the delay has passed, and then six triangles with a mean of 0.025.
+    // expect: value x[400] at 1 = 0.035 +- 1e-4
+    // expect: stat steps <= 4000
+  end ManyDelays;
 end Events;

@@ -77,4 +77,13 @@ package SmallStates "States far below 1 that have no nominal value, and rounding
     // expect: value small at 60.2 = 3.6787944e-10 +- 3e-13
     annotation(experiment(StopTime = 100));
   end JumpAtRest;
+
+  model StruckAfterAJump "What was done for the state that jumped does not spoil those that were at rest beside it"
+    extends StruckAtRest;
+    Real clock(start = 0, fixed = true), other(start = 0, fixed = true);
+  equation
+    der(clock) = 2*time;
+    der(other) = noEvent(if clock < 0.1 then 0 else 1e3);
+    // expect: value other at 1 = 683.772 +- 0.01
+  end StruckAfterAJump;
 end SmallStates;

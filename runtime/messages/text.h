@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/description.h"
-
 namespace sheave::runtime {
 
 /// The shortest digits that read back exactly.
@@ -26,11 +24,5 @@ std::string in_quotes(std::string_view text);
 std::string list_text(const std::vector<std::string>& items);
 /// "; did you mean 'x'?", or nothing.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
-
-std::string full_name(const Description& description, NameId name);
-/// With der() round it, if it is a derivative.
-std::string full_name(const Description& description, const Variable& variable);
-/// As Modelica writes it. `slot` is the variable's slot.
-std::string value_text(const Description& description, const Variable& variable, double slot);
 
 }  // namespace sheave::runtime
