@@ -105,7 +105,7 @@ struct Model {
   Section equations;
   Section initial;
   Experiment experiment;
-  /// The model's own components that can have equations, each with its declaration.
+  /// The components that can have equations and that the model or its file declares, each with its declaration.
   std::vector<Origin> components;
   /// The places of the connect-equations, which the equations that they make share.
   std::vector<Place> connections;

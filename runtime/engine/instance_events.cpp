@@ -21,6 +21,7 @@ void Instance::prepare(const Experiment& experiment) {
     const Slot slot = description().sites[site].target;
     if (slot == kNone || std::isfinite(machine_[slot]) || explainer.variable_of(slot) == nullptr) continue;
     machine_.report(Severity::Warning, explainer.not_finite({&routine, 1}, slot));
+    warned_not_finite_ = explainer.variable_of(slot)->role >= Role::Discrete;  // The first row would say it again.
     break;
   }
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <new>
+#include <set>
 
 #include "runtime/failure.h"
 #include "runtime/messages/text.h"
@@ -51,6 +52,15 @@ double row_time(const Experiment& experiment, double row) {
   return experiment.start + row * experiment.interval;
 }
 
+/// By any name. A built simulator knows its sources only from the places in its messages.
+bool is_source_of(const Description& description, const std::string& path) {
+  if (!same_file(path, path)) return false;
+  std::set<std::string_view> seen;
+  return std::ranges::any_of(description.locations, [&](const Location& location) {
+    return seen.insert(location.file).second && same_file(path, location.file);
+  });
+}
+
 Destinations destinations_of(const Description& description, const RunOptions& options, const Host& host) {
   Destinations destinations{.result = options.output, .plot = options.plot, .sink = host.results};
   if (destinations.result.empty() && host.results == nullptr) {
@@ -61,6 +71,8 @@ Destinations destinations_of(const Description& description, const RunOptions& o
     if (!options.input.empty() && same_file(path, options.input)) {
       throw Failure(Code::Usage, in_quotes(path) + " is the input, and would be overwritten");
     }
+    if (is_source_of(description, path))
+      throw Failure(Code::File, "cannot write " + in_quotes(path) + ": it is a source of the model");
   }
   for (const std::string& path : {destinations.result, options.plot}) {
     if (same_output(path, options.stats)) throw Failure(Code::Usage, "--stats would overwrite " + in_quotes(path));

@@ -78,6 +78,16 @@ def test_no_other_command_overwrites_a_source(folder, command, name):
     assert source.read_text() == before
 
 
+def test_a_built_simulator_does_not_overwrite_its_source(folder):
+    source = folder.path / "Decay.mo"
+    before = source.read_text()
+    folder.sheave("build", "Decay.mo", "-o", "decay")
+    os.link(source, folder.path / "a.csv")
+    run = subprocess.run(["./decay", "-o", "a.csv"], cwd=folder.path, capture_output=True, text=True, check=False)
+    assert run.returncode == 2 and "source" in run.stderr
+    assert source.read_text() == before
+
+
 def test_a_source_that_an_editor_saved_as_text(folder):
     (folder.path / "Decay.mo").rename(folder.path / "Decay.mo.txt")
     assert "1 state" in folder.sheave("check", "Decay.mo.txt").out
