@@ -1,15 +1,12 @@
 #include "compiler/flatten/flatten.h"
 
-#include <algorithm>
-
 #include "compiler/flatten/discreteness.h"
 #include "compiler/flatten/equations.h"
+#include "compiler/flatten/experiment.h"
 #include "compiler/flatten/gather.h"
 #include "compiler/flatten/variables.h"
 #include "compiler/flatten/walk.h"
 #include "compiler/syntax/library.h"
-#include "compiler/typing/expressions.h"
-#include "runtime/messages/text.h"
 
 namespace sheave::flatten {
 namespace {
@@ -44,50 +41,6 @@ Instance& instantiate(typing::Typer& typer, const Request& request) {
   typer.model.description = type.definition().body().description;
   typer.model.place = type.definition().place;
   return typer.tree.instantiate(type, overrides);
-}
-
-/// Tools add entries of their own, but one that is nearly a standard one would leave a default in force unnoticed.
-void warn_of_misspelt_entries(typing::Typer& typer, const syntax::Modification& experiment) {
-  const std::vector<std::string> known{"StartTime", "StopTime", "Interval", "Tolerance"};
-  for (const syntax::Argument& entry : experiment.arguments) {
-    if (entry.kind != syntax::Argument::Kind::Modify) continue;
-    const std::string name = entry.name.parts.front().name.str();
-    if (std::find(known.begin(), known.end(), name) != known.end()) continue;
-    const std::string advice = runtime::suggestion(name, known);
-    if (advice.empty()) continue;
-    typer.diagnostics.warning(
-        Error(Code::Modifier, entry.place, "'experiment' has no entry '{}', so it is ignored{}", name, advice));
-  }
-}
-
-/// Specification 18.4. A model's own entries come before those that it inherits.
-void read_experiment(typing::Typer& typer, Instance& model) {
-  ir::Experiment& experiment = typer.model.experiment;
-  const std::pair<std::string_view, std::optional<double>*> entries[] = {{"StartTime", &experiment.start_time},
-                                                                         {"StopTime", &experiment.stop_time},
-                                                                         {"Interval", &experiment.interval},
-                                                                         {"Tolerance", &experiment.tolerance}};
-  for (instance::Class* base : model.type().ancestry()) {
-    const syntax::Argument* annotation = syntax::find_argument(base->definition().body().annotation, "experiment");
-    if (!annotation) {
-      if (const syntax::Argument* slip = syntax::find_argument(base->definition().body().annotation, "Experiment")) {
-        typer.diagnostics.warning(
-            Error(Code::Modifier, slip->place, "the annotation 'Experiment' is ignored; did you mean 'experiment'?"));
-      }
-      continue;
-    }
-    if (annotation->modification) warn_of_misspelt_entries(typer, *annotation->modification);
-    for (const auto& [name, entry] : entries) {
-      const syntax::Expr* written = syntax::find_value(annotation->modification, name);
-      if (!written) continue;
-      const ir::Builder::At at(typer.build, written->place);
-      const std::string subject = fmt::format("'{}'", name);
-      *entry = typer.evaluation
-                   .require(typing::type_scalar(typer.context({&model, base}), *written, ir::TypeKind::Real, subject),
-                            subject)
-                   ->real;
-    }
-  }
 }
 
 std::vector<EquationCount> flatten_sections(typing::Typer& typer, Instance& model) {

@@ -84,6 +84,29 @@ package Advice "A name that names nothing gets the likeliest one that does"
     annotation(Experiment(StopTime = 2));
   end Capital;
 
+  model Backwards
+    // expect: status 2
+    // expect: says 'StopTime' is -5, which is before 'StartTime', 0
+    annotation(experiment(StopTime = -5)); // expect: here
+  end Backwards;
+
+  model LateStart "An option mends what the annotation leaves impossible"
+    // options: --stop-time 3
+    // expect: says 'StopTime' is 1 by default
+    annotation(experiment(StartTime = 2)); // expect: here
+  end LateStart;
+
+  model LostExponent
+    // expect: status 2
+    // expect: says 'Tolerance' is 1000000, but must be between 0 and 1
+    annotation(experiment(Tolerance = 1e6)); // expect: here
+  end LostExponent;
+
+  model NegativeInterval
+    // expect: says 'Interval' is negative
+    annotation(experiment(Interval = -0.1)); // expect: here
+  end NegativeInterval;
+
   model NoPre
     Integer n(start = 0, fixed = true);
   equation
