@@ -88,7 +88,7 @@ std::string Explainer::moment() const {
 }
 
 Message Explainer::remark(SiteId site, const std::string& text) const {
-  return {Severity::Note, Code::Assertion, location_of(site), moment() + instance_of(site) + ": " + text};
+  return {Severity::Note, Code::Event, location_of(site), moment() + instance_of(site) + ": " + text};
 }
 
 Message Explainer::message(Code code, SiteId site, const std::string& text) const {

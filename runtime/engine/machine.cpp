@@ -123,7 +123,7 @@ Message Machine::message_at(Code code, SiteId place, const std::string& text) {
 
 void Machine::hear(Severity severity, std::string text) {
   if (severity == Severity::Note) {
-    report(severity, {.code = Code::Assertion, .text = std::move(text)});
+    report(severity, {.code = Code::External, .text = std::move(text)});
   } else if (severity == Severity::Error) {
     fail(message_at(Code::Assertion, site, text));
   } else if (first_warning(site)) {
