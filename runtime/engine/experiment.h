@@ -13,6 +13,8 @@ struct Experiment {
   double tolerance = 1e-6;
 
   double duration() const { return stop - start; }
+  /// Even from rest, a step may not leap over a good part of the run, in which a source could come and go unseen.
+  double longest_step() const { return std::max(0.01 * duration(), interval); }
 };
 
 inline constexpr double kNever = std::numeric_limits<double>::infinity();

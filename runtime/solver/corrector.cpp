@@ -83,6 +83,7 @@ bool Corrector::refresh() {
     }
   }
   stale_ = false;
+  renewed_ = true;
   age_ = 0;
   factored_cj_ = 0;
   rate_ = kUnknownRate;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/algebra/lu.h"
@@ -26,6 +27,8 @@ class Corrector {
   bool solve(const Problem& problem, std::span<double> correction);
   /// The equations may have changed.
   void forget() { stale_ = true; }
+  /// The Jacobian if it has been renewed since the last call, and otherwise null.
+  const Jacobian* take_new_jacobian() { return std::exchange(renewed_, false) ? jacobian_ : nullptr; }
 
   /// The last fault of the model's at a trial.
   std::optional<Message> fault;
@@ -55,7 +58,7 @@ class Corrector {
   double rate_ = 1;               ///< By which an iteration is expected to shrink the error.
   double last_time_ = -kNever;
   int age_ = 0;  ///< Of the Jacobian, in steps.
-  bool stale_ = true;
+  bool stale_ = true, renewed_ = false;
 };
 
 }  // namespace sheave::runtime

@@ -94,6 +94,7 @@ class Integrator::Ida {
     if (!sizes.any_small()) return;
     IDAGetEstLocalErrors(memory(), work.get());
     sizes.discount_noise(last_step(), values_of(slopes.get()), values_of(work.get()));
+    if (const Jacobian* jacobian = corrector.take_new_jacobian()) sizes.couple(*jacobian, values_of(states.get()));
     sizes.observe(values_of(states.get()));
   }
 
@@ -167,11 +168,20 @@ void Integrator::leap(double limit) {
       std::min(limit, time_ + std::max(kShare * instance_.experiment().interval, kRoundings * time_rounding(time_)));
 }
 
-/// Even from rest, a step may not leap over a good part of the run, in which a source could come and go unseen.
 double Integrator::longest_step() const {
-  constexpr double kShare = 0.01;
-  const Experiment& experiment = instance_.experiment();
-  return std::min(std::max(kShare * experiment.duration(), experiment.interval), instance_.longest_step());
+  return std::min(instance_.experiment().longest_step(), instance_.longest_step());
+}
+
+/// What a state is about to reach counts towards its size, which spares one that leaves zero many short steps.
+void Integrator::foresee_sizes(double step) {
+  if (!ida_->sizes.is_coupled()) {
+    instance_.set_time(time_);
+    instance_.set_states(states_);
+    ++counts_.jacobian_evaluations;
+    if (const Jacobian* jacobian = instance_.state_jacobian()) ida_->sizes.couple(*jacobian, states_);
+  }
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = std::abs(states_[i]) + step * std::abs(slopes_[i]);
+  ida_->sizes.observe(work_);
 }
 
 /// The step at which Euler's method errs by a small share of the tolerance, from a difference for the second
@@ -179,12 +189,7 @@ double Integrator::longest_step() const {
 double Integrator::first_step(double limit) {
   constexpr double kError = 0.1, kShare = 0.1;
   const double longest = std::min(kShare * std::min(instance_.experiment().interval, longest_step()), limit - time_);
-  if (ida_->sizes.any_small()) {
-    // What a state is about to reach counts towards its size, which spares one that leaves zero many short steps.
-    for (std::size_t i = 0; i < work_.size(); ++i)
-      work_[i] = std::abs(states_[i]) + kShare * longest * std::abs(slopes_[i]);
-    ida_->sizes.observe(work_);
-  }
+  if (ida_->sizes.any_small()) foresee_sizes(kShare * longest);
   const std::span<double> weights = values_of(ida_->work.get());
   ida_->weigh(states_, weights);
   const double trial = std::min(kShare * longest, 1 / weighted_norm(slopes_, weights));

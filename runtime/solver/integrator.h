@@ -34,6 +34,7 @@ class Integrator {
   class Ida;
 
   double longest_step() const;
+  void foresee_sizes(double step);
   double first_step(double limit);
   void start(double limit);
   void take_step(double limit);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace sheave::runtime {
 namespace {
@@ -11,42 +10,9 @@ namespace {
 constexpr double kHeadroom = 16;
 constexpr double kLeastSize = 1e-12, kVerySmall = 1e-4;
 
-/// Calls `visit(from, to)` wherever node `to` depends directly on node `from`.
-template <class Visit>
-void for_each_dependence(const Chain& chain, Visit visit) {
-  for (std::uint32_t i = 0; i + 1 < chain.edge_starts.size(); ++i) {
-    for (std::uint32_t k = chain.edge_starts[i]; k < chain.edge_starts[i + 1]; ++k) {
-      visit(chain.edges[k].from, chain.inputs + i);
-    }
-  }
-  for (const Chain::Implicit& loop : chain.implicits) {
-    for (std::uint32_t i = 0; i < loop.residuals.size(); ++i) {
-      if (loop.residuals[i] != kNone) visit(loop.residuals[i], loop.first);
-      if (i > 0) visit(loop.first, loop.first + i);
-    }
-  }
-  for (std::uint32_t state = 0; state < chain.outputs.size(); ++state) {
-    if (chain.outputs[state] != kNone) visit(chain.outputs[state], state);
-  }
-}
-
-Pattern dependents_in(const Chain& chain) {
-  Pattern pattern;
-  pattern.starts.resize(chain.inputs + chain.edge_starts.size());
-  for_each_dependence(chain, [&](std::uint32_t from, std::uint32_t /*to*/) { ++pattern.starts[from]; });
-  std::partial_sum(pattern.starts.begin(), pattern.starts.end(), pattern.starts.begin());
-  pattern.columns.resize(pattern.starts.back());
-  for_each_dependence(chain,
-                      [&](std::uint32_t from, std::uint32_t to) { pattern.columns[--pattern.starts[from]] = to; });
-  return pattern;
-}
-
 }  // namespace
 
-StateSizes::StateSizes(Instance& instance)
-    : instance_(instance),
-      dependents_(dependents_in(instance.description().jacobian)),
-      sizes_(instance.description().states) {
+StateSizes::StateSizes(Instance& instance) : instance_(instance), sizes_(instance.description().states) {
   const auto is_state = [&](Slot slot) { return slot >= kFirstStateSlot && slot - kFirstStateSlot < sizes_.size(); };
   for (std::uint32_t i = 0; i < instance.relations().size(); ++i) {
     const Relation& relation = instance.relations()[i];
@@ -57,7 +23,9 @@ StateSizes::StateSizes(Instance& instance)
 }
 
 void StateSizes::reset() {
-  seen_.assign(dependents_.rows(), 0);
+  couplings_.reset();
+  pending_.clear();
+  seen_.assign(sizes_.size(), 0);
   small_.clear();
   lenient_steps_ = 0;
   seeded_.assign(seen_.size(), false);
@@ -70,25 +38,38 @@ void StateSizes::reset() {
       small_.push_back({.state = i, .least = kLeastSize});
     } else {
       sizes_[i] = instance_.nominal(i);
-      spread(i, sizes_[i]);
+      raise(i, sizes_[i]);
     }
   }
   update();
 }
 
-/// A state is no smaller than those that it depends on, whose errors would otherwise swamp its tolerance. Sizes are
-/// rounded to powers of two, so that each node is raised only so often.
-void StateSizes::spread(std::uint32_t node, double size) {
+void StateSizes::couple(const Jacobian& jacobian, std::span<const double> states) {
+  if (couplings_) {
+    couplings_->renew(states, pending_);
+  } else {
+    couplings_.emplace(jacobian, states, instance_.experiment().longest_step());
+    seen_.resize(couplings_->nodes());
+    seeded_.resize(couplings_->nodes());
+  }
+}
+
+/// Sizes are rounded to powers of two, so that each node is raised only so often.
+void StateSizes::raise(std::uint32_t state, double size) {
   size = size < 1 ? std::ldexp(2.0, std::ilogb(size)) : 1;
-  if (seen_[node] >= size) return;
-  seen_[node] = size;
-  pending_.assign(1, node);
-  while (!pending_.empty()) {
+  if (seen_[state] >= size) return;
+  seen_[state] = size;
+  pending_.push_back(state);
+}
+
+/// A state is no smaller than what reaches it from others, whose errors would otherwise swamp its tolerance.
+void StateSizes::spread() {
+  while (couplings_ && !pending_.empty()) {
     const std::uint32_t from = pending_.back();
     pending_.pop_back();
-    for (std::uint32_t k = dependents_.starts[from]; k < dependents_.starts[from + 1]; ++k) {
-      const std::uint32_t to = dependents_.columns[k];
-      if (seen_[to] >= size || seeded_[to]) continue;
+    for (const auto [to, share] : couplings_->from(from)) {
+      const double size = share * seen_[from];
+      if (size <= std::max(seen_[to], kLeastSize) || seeded_[to]) continue;
       seen_[to] = size;
       pending_.push_back(to);
     }
@@ -109,8 +90,9 @@ void StateSizes::update() {
 void StateSizes::observe(std::span<const double> states) {
   for (std::uint32_t i = 0; i < states.size(); ++i) {
     const double size = kHeadroom * std::abs(states[i]);
-    if (size > std::max(seen_[i], kLeastSize)) spread(i, size);
+    if (size > std::max(seen_[i], kLeastSize)) raise(i, size);
   }
+  spread();
   review_suspects();
   update();
 }

@@ -4,11 +4,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "runtime/algebra/lu.h"
 #include "runtime/engine/instance.h"
+#include "runtime/solver/couplings.h"
 
 namespace sheave::runtime {
 
@@ -23,6 +24,9 @@ class StateSizes {
 
   /// Forgets what it has seen.
   void reset();
+  bool is_coupled() const { return couplings_.has_value(); }
+  /// The instance's Jacobian has been renewed near these states. From the first time, states pass their sizes on.
+  void couple(const Jacobian& jacobian, std::span<const double> states);
   /// The states have had these values.
   void observe(std::span<const double> states);
   /// A step has been taken. A state that is mostly error is rounding noise, which no step could resolve.
@@ -46,18 +50,19 @@ class StateSizes {
 
   bool is_at_rest(const Small& small) const { return seen_[small.state] < small.least; }
   void review_suspects();
-  void spread(std::uint32_t node, double size);
+  void raise(std::uint32_t state, double size);
+  void spread();
   void update();
 
   Instance& instance_;
-  Pattern dependents_;        ///< Of each node of the Jacobian's chain. A state depends on its derivative.
-  std::vector<double> seen_;  ///< For each node, the greatest size among the states that it depends on.
+  std::optional<Couplings> couplings_;
+  std::vector<double> seen_;  ///< For each node of the couplings, its own size or the greatest that has reached it.
   std::vector<bool> seeded_;  ///< States that start very small, and so take no size from others.
   std::vector<Small> small_;
   std::vector<Operand> operands_;
   std::vector<double> sizes_;
-  std::vector<std::uint32_t> pending_;
-  int lenient_steps_ = 0;  ///< For so many more, the suspects have the size 1.
+  std::vector<std::uint32_t> pending_;  ///< Nodes that have more to pass on.
+  int lenient_steps_ = 0;               ///< For so many more, the suspects have the size 1.
 };
 
 }  // namespace sheave::runtime

@@ -37,6 +37,27 @@ package SmallStates "States far below 1 that have no nominal value, and rounding
     assert(noEvent(abs(w^2*x - 1e-9*(1 - cos(w*max(time - 0.5, 0)))) < 2e-11), "the ringing is wrong");
   end StruckAtRest;
 
+  model DrivenByLargeState "A hundred volts, which are a state, stretch a crystal by ten nanometres, and it rings"
+    parameter Real w = 6000;
+    Real u(start = 100, fixed = true), x(start = 0, fixed = true), v(start = 0, fixed = true);
+  equation
+    der(u) = -u;
+    der(x) = v;
+    der(v) = w^2*(1e-10*u - x);
+    assert(noEvent(abs(1e8*x - (exp(-time) - cos(w*time) + sin(w*time)/w)) < 0.02), "the ringing is wrong");
+    annotation(experiment(StopTime = 0.01));
+  end DrivenByLargeState;
+
+  model CouplingGrows "The gain starts tiny and ends large, and the steps must not chase the difference that it brings"
+    Real a(start = 1, fixed = true), b(start = 3, fixed = true), x(start = 0, fixed = true);
+  equation
+    der(a) = -a;
+    der(b) = -b;
+    der(x) = (1e-9 + 1e3*time^4)*(3*a - b);
+    assert(noEvent(abs(x) < 1e-9), "the noise has grown");
+    // expect: stat steps <= 300
+  end CouplingGrows;
+
   model Charge "A picofarad follows a sine through a gigaohm, 45 degrees behind it"
     Real q(start = 0, fixed = true), u = q/1e-12;
   equation
