@@ -187,6 +187,9 @@ struct Landmarks {
   RoutineId routine = kNone;   ///< Computes the slots, from the values of `event`. They may come out not finite.
   std::vector<Slot> rates;     ///< Of the arguments of sin, cos and tan that are linear in the time.
   std::vector<Slot> instants;  ///< At which such an argument of abs, max, a square or the like is zero.
+  /// The arguments of the other waves that feed derivatives, whose rates show only as the run goes on.
+  std::vector<Slot> phases;
+  RoutineId compute_phases = kNone;  ///< Those that are no variables, from the values of `derivatives`.
 };
 
 /// pre(x)

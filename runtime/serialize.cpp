@@ -30,7 +30,7 @@ FIELDS(MixedLoop, body, cut, booleans, site)
 FIELDS(Relation, kind, result, left, right, nominal, site, inverted)
 FIELDS(Delay, result, input, delay, longest, varies, site)
 FIELDS(StateSet, states, candidates, selection, matrix, compute_matrix, site)
-FIELDS(Landmarks, routine, rates, instants)
+FIELDS(Landmarks, routine, rates, instants, phases, compute_phases)
 FIELDS(Previous, value, previous, discrete)
 FIELDS(Description, name, description, start_time, stop_time, interval, tolerance, equations, slots, strings, states,
        nominals, inputs, outputs, routines, has_homotopy, has_continuous_checks, needs_outputs_at_each_row, jacobian,

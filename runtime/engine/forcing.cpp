@@ -3,20 +3,43 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace sheave::runtime {
 
-void Forcing::update(Machine& machine, const Experiment& experiment) {
+namespace {
+
+/// For a wave of so many radians a second. One that would need too many steps is left to the error control.
+double step_for(double rate, Machine& machine, const Experiment& experiment) {
   constexpr double kRadiansPerStep = 0.25;
-  // A wave that would need more steps is left to the error control.
   const double most_steps = std::clamp(1e9 / static_cast<double>(machine.slots().size()), 1e4, 1e7);
+  const double step = kRadiansPerStep / std::abs(rate);
+  return most_steps * step >= experiment.duration() ? step : kNever;
+}
+
+}  // namespace
+
+void Forcing::follow(Machine& machine, const Experiment& experiment) {
   const Landmarks& landmarks = machine.description().landmarks;
+  if (landmarks.phases.empty() || !machine.attempt(landmarks.compute_phases)) return;
+  phases_.resize(landmarks.phases.size());
+  const double span = machine.time() - std::exchange(followed_, machine.time());
+  if (span > 0) longest_for_phases_ = kNever;
+  for (std::size_t i = 0; i < phases_.size(); ++i) {
+    const double phase = machine[landmarks.phases[i]], turn = phase - std::exchange(phases_[i], phase);
+    if (span > 0) longest_for_phases_ = std::min(longest_for_phases_, step_for(turn / span, machine, experiment));
+  }
+}
+
+void Forcing::update(Machine& machine, const Experiment& experiment) {
+  const Landmarks& landmarks = machine.description().landmarks;
+  followed_ = kNever;  // A phase may have jumped.
+  follow(machine, experiment);
   longest_step_ = kNever;
   stops_.clear();
   if (!machine.attempt(landmarks.routine)) return;
   for (const Slot rate : landmarks.rates) {
-    const double step = kRadiansPerStep / std::abs(machine[rate]);
-    if (most_steps * step >= experiment.duration()) longest_step_ = std::min(longest_step_, step);
+    longest_step_ = std::min(longest_step_, step_for(machine[rate], machine, experiment));
   }
   for (const Slot slot : landmarks.instants) {
     // On the instant itself, an expression such as abs(u)/u is undefined.

@@ -97,6 +97,8 @@ class Instance final : private Server {
   const Jacobian* state_jacobian();
   /// Of the derivatives and outputs by the states and inputs. Needs Description::linearization.
   const Jacobian& linearization();
+  /// After an integrator's step, with the derivatives computed at its end.
+  void follow_waves() { forcing_.follow(machine_, experiment_); }
   /// The longest step that leaves each delay() looking at the past, and follows each wave.
   double longest_step() const;
   /// The first time after `time` at which an input's slope changes or a source or delay has a kink or peak, or kNever.

@@ -43,6 +43,13 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
   }
 }
 
+double Corrector::error_from(std::span<const double> defect, std::span<const double> weights) {
+  if (factored_cj_ == 0) return 0;
+  std::fill(std::ranges::copy(defect, work_.begin()).out, work_.end(), 0.0);
+  lu_->solve(work_.data());
+  return weighted_norm({work_.data(), defect.size()}, weights);
+}
+
 /// Leaves the residual, negated, in `work_`. That of the Jacobian's border is zero.
 bool Corrector::evaluate(const Problem& problem, std::span<const double> correction) {
   const std::size_t size = correction.size();

@@ -25,6 +25,8 @@ class Corrector {
 
   /// False if the step must be shortened.
   bool solve(const Problem& problem, std::span<double> correction);
+  /// After a step: by how much such an error in the derivatives would have moved the states, in the weighted norm.
+  double error_from(std::span<const double> defect, std::span<const double> weights);
   /// The equations may have changed.
   void forget() { stale_ = true; }
   /// The Jacobian if it has been renewed since the last call, and otherwise null.

@@ -261,6 +261,7 @@ void Integrator::take_step(double limit) {
     if (flag == IDA_ERR_FAIL) return retry(limit, "no step is short enough to meet the tolerance");
     if (flag < 0) return retry(limit, "it converges at no step size");
     ida_->adapt_sizes();
+    instance_.follow_waves();
     if (++counts_.steps % kCheckedSteps == 0) check_headway();
   }
 }
@@ -299,6 +300,20 @@ void Integrator::place(double time) {
   } else {
     instance_.set_states(values_of(ida_->work.get()));
   }
+}
+
+bool Integrator::has_overlooked() {
+  constexpr double kMostError = 30;  // In tolerances. The interpolant of a good step errs by a few.
+  const double time = instance_.time();
+  if (!started_ || time >= time_ || ida_->last_step() <= instance_.experiment().interval) return false;
+  if (!instance_.try_compute(Instance::Stage::Derivatives)) return false;
+  if (IDAGetDky(ida_->memory(), time, 1, ida_->work.get()) != IDA_SUCCESS) return false;
+  const std::span<double> defect = values_of(ida_->work.get());
+  std::ranges::transform(instance_.derivatives(), defect, defect.begin(), std::minus<>());
+  ida_->weigh(instance_.states(), work_);
+  // The first estimate is cheap, but overrates stiff states.
+  return ida_->last_step() * weighted_norm(defect, work_) > kMostError &&
+         ida_->corrector.error_from(defect, work_) > kMostError;
 }
 
 /// Blames the model's fault if there was one, and otherwise the state whose error is greatest.

@@ -29,6 +29,9 @@ class Integrator {
   double time() const { return time_; }
   /// Gives the instance a time within the last step, and the states there.
   void place(double time);
+  /// Whether the derivatives, where the instance has been placed inside a long step, are far from those that the step
+  /// assumed. Then it has leapt over something.
+  bool has_overlooked();
 
  private:
   class Ida;

@@ -8,13 +8,24 @@
 #include "runtime/solver/integrator.h"
 
 namespace sheave::runtime {
+namespace {
+
+/// Whether the derivatives are needed at each row anyway, or cost little.
+bool is_computed_at_rows(const Description& description) {
+  constexpr std::uint64_t kFewEquations = 200;
+  return description.equations < kFewEquations || description.needs_outputs_at_each_row ||
+         !description.relations.empty();
+}
+
+}  // namespace
 
 Simulation::Simulation(Instance& instance, Observer* observer)
     : instance_(instance),
       observer_(observer),
       integrator_(std::make_unique<Integrator>(instance, counts_)),
       search_(std::make_unique<CrossingSearch>(instance, *integrator_)),
-      guard_(std::make_unique<ChatterGuard>(instance)) {
+      guard_(std::make_unique<ChatterGuard>(instance)),
+      checks_steps_(is_computed_at_rows(instance.description())) {
   restart();
 }
 
@@ -22,6 +33,7 @@ Simulation::~Simulation() = default;
 
 void Simulation::restart() {
   now_ = instance_.time();
+  overlooked_ = -kNever;
   integrator_->reset();
   search_->restart();
 }
@@ -35,7 +47,7 @@ bool Simulation::advance(double time, double horizon) {
 /// Makes the next stretch final: up to `target`, the end of the integrator's step or an event, whichever is first.
 void Simulation::move_on(double target, double horizon) {
   const double scheduled = instance_.next_time_event(), corner = instance_.next_corner(now_);
-  const double limit = std::min({scheduled, horizon, corner});
+  const double limit = std::min({scheduled, horizon, corner, overlooked_ > now_ ? overlooked_ : kNever});
   bool due = false, crossed = false;
   try {
     if (now_ >= integrator_->time()) {
@@ -52,6 +64,7 @@ void Simulation::move_on(double target, double horizon) {
     crossed = failure.message().code == Code::Domain && search_->force_arrivals();
     if (!crossed) throw;
   }
+  if (checks_steps_ && instance_.time() > overlooked_ && integrator_->has_overlooked()) return go_back();
   now_ = instance_.time();
   if (crossed) {
     guard_->count(search_->margins());
@@ -67,6 +80,14 @@ void Simulation::move_on(double target, double horizon) {
       integrator_->go_on();
     }
   }
+}
+
+/// Integrates the last stretch again, up to a step that ends where the instance is, so that error control sees it.
+void Simulation::go_back() {
+  overlooked_ = instance_.time();
+  integrator_->place(now_);
+  integrator_->restart();
+  search_->restart();
 }
 
 /// The branch of solutions that a loop was on has ended, as in a trigger circuit. Looks for another just beyond.

@@ -48,7 +48,7 @@ class Simulation {
 
  private:
   void move_on(double target, double horizon);
-
+  void go_back();
   bool leap(const Message& cause, double limit);
   void event(bool at_end_of_step);
 
@@ -61,7 +61,8 @@ class Simulation {
   std::vector<double> old_derivatives_;
   double now_ = 0;  ///< All before it is final.
   double last_event_ = -kNever;
-  bool has_leapt_ = false;
+  double overlooked_ = -kNever;  ///< The last time at which a step had missed something; the next ones end there.
+  bool checks_steps_, has_leapt_ = false;
 };
 
 }  // namespace sheave::runtime

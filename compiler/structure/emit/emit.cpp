@@ -102,7 +102,7 @@ void write_running(Writer& writer, const Sorted& running, const Options& options
     if (task.kind == Task::Kind::Loop && !writer.scheduler.loops[task.index].linear) demand.want(task.writes);
   }
   std::ranges::copy(demand.take_wanted(), std::back_inserter(watched));
-  description.landmarks = write_landmarks(writer, watched);
+  description.landmarks = write_landmarks(writer, watched, derivatives);
   description.jacobian = writer.chain(work.states, derivatives, work.rates, Use::AtOutputs);
   if (options.linearization) write_linearization(writer, running, description);
 }

@@ -11,6 +11,9 @@ namespace {
 
 using ir::Builtin;
 
+/// Whether it cannot simply be computed once more, elsewhere.
+bool is_bound(const Expr* node) { return node->op > Op::Builtin || node->op == Op::Local; }
+
 /// A ramp is a Real value whose rate changes only at events.
 class LandmarkWriter {
  public:
@@ -37,6 +40,22 @@ class LandmarkWriter {
     }
   }
 
+  /// After `read`, which finds the ramps.
+  void read_phases(const Task& task) {
+    if (task.kind == Task::Kind::Loop) {
+      const Loop& loop = writer_.scheduler.loops[task.index];
+      for (const TaskId id : loop.inner) read_phases(writer_.scheduler.tasks[id]);
+      for (const TaskId id : loop.residuals) read_phases(writer_.scheduler.tasks[id]);
+    } else if (work_.equations[task.equation].kind == Equation::Kind::Real) {
+      origin_ = work_.equations[task.equation].origin;
+      const ir::Builder::At at(build_, origin_.place);
+      ir::any_node(task.value, [&](const Expr* node) {
+        if (const Expr* phase = phase_of(node)) keep_phase(phase);
+        return false;
+      });
+    }
+  }
+
   /// Writes only the steps that some landmark needs.
   runtime::Landmarks finish() {
     std::vector<Step> steps;
@@ -48,6 +67,7 @@ class LandmarkWriter {
     }
     std::ranges::reverse(steps);
     found_.routine = writer_.routine(std::move(steps), Routine::Use::AtEvents, false);
+    found_.compute_phases = writer_.routine(std::move(phase_steps_), Routine::Use::EachStep, false);
     return std::move(found_);
   }
 
@@ -56,7 +76,7 @@ class LandmarkWriter {
   bool is_steady(const Expr* expr) const {
     return !ir::any_node(expr, [&](const Expr* node) {
       if (node->op == Op::Variable) return work_.facts[node->variable].varies;
-      return node->op > Op::Builtin || node->op == Op::Local;
+      return is_bound(node);
     });
   }
 
@@ -108,12 +128,8 @@ class LandmarkWriter {
       return (expr->op == Op::Multiply && ir::same(argument, expr->operand(1))) ||
              (expr->op == Op::Power && expr->operand(1)->is_literal() && std::fmod(expr->operand(1)->number(), 2) == 0);
     };
-    if (is(Builtin::Sin, Builtin::Cos, Builtin::Tan)) {
-      if (const Expr* rate = rate_of(argument)) keep(found_.rates, rate, guard);
-    } else if (is(Builtin::Floor, Builtin::Ceil, Builtin::Integer)) {
-      keep_period(argument, guard);
-    } else if (is(Builtin::Div, Builtin::Mod, Builtin::Rem)) {
-      keep_period(build_.divide(argument, expr->operand(1)), guard);
+    if (const Expr* phase = phase_of(expr)) {
+      if (const Expr* rate = rate_of(phase)) keep(found_.rates, rate, guard);
     } else if (is(Builtin::Min, Builtin::Max) || expr->is_relation()) {
       keep_zero(build_.subtract(argument, expr->operand(1)), guard);
     } else if (is(Builtin::Abs, Builtin::Sign, Builtin::Tanh, Builtin::Atan, Builtin::Cosh) || is_square()) {
@@ -121,10 +137,36 @@ class LandmarkWriter {
     }
   }
 
-  /// Of a value that is rounded without events, so that each unit of it is one period.
-  void keep_period(const Expr* value, const Expr* guard) {
-    if (const Expr* rate = rate_of(value))
-      keep(found_.rates, build_.multiply(build_.real(2 * std::numbers::pi), rate), guard);
+  /// In radians, if `expr` is a wave; otherwise null. Each unit of a value that is rounded is one period.
+  const Expr* phase_of(const Expr* expr) {
+    if (expr->op != Op::Builtin || expr->count == 0 || !expr->operand(0)->type->is(ir::TypeKind::Real)) return nullptr;
+    const auto turns = [&](const Expr* value) { return build_.multiply(build_.real(2 * std::numbers::pi), value); };
+    switch (expr->builtin) {
+      case Builtin::Sin:
+      case Builtin::Cos:
+      case Builtin::Tan:
+        return expr->operand(0);
+      case Builtin::Floor:
+      case Builtin::Ceil:
+      case Builtin::Integer:
+        return turns(expr->operand(0));
+      case Builtin::Div:
+      case Builtin::Mod:
+      case Builtin::Rem:
+        return turns(build_.divide(expr->operand(0), expr->operand(1)));
+      default:
+        return nullptr;
+    }
+  }
+
+  void keep_phase(const Expr* phase) {
+    if (ir::any_node(phase, is_bound) || rate_of(phase) || !phases_.insert(phase).second) return;
+    if (phase->op != Op::Variable) {
+      const Expr* variable = work_.new_real(Source::Runtime);
+      phase_steps_.push_back(writer_.assignment(variable->variable, phase, origin_));
+      phase = variable;
+    }
+    found_.phases.push_back(writer_.tables.slot(phase));
   }
 
   void keep_zero(const Expr* value, const Expr* guard) {
@@ -164,7 +206,8 @@ class LandmarkWriter {
   ir::Origin origin_;
   std::vector<const Expr*> rates_;  ///< Of each variable that is a ramp.
   std::unordered_set<const Expr*> calls_;
-  std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> kept_;
+  std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> kept_, phases_;
+  std::vector<Step> phase_steps_;
   std::unordered_map<const Expr*, const Expr*, ir::ExprHash, ir::ExprSame> computed_;
   std::vector<Pending> pending_;
   std::unordered_set<VariableId> needed_;
@@ -173,9 +216,10 @@ class LandmarkWriter {
 
 }  // namespace
 
-runtime::Landmarks write_landmarks(Writer& writer, std::span<const TaskId> tasks) {
+runtime::Landmarks write_landmarks(Writer& writer, std::span<const TaskId> tasks, std::span<const TaskId> derivatives) {
   LandmarkWriter landmarks(writer);
   for (const TaskId id : tasks) landmarks.read(writer.scheduler.tasks[id]);
+  for (const TaskId id : derivatives) landmarks.read_phases(writer.scheduler.tasks[id]);
   return landmarks.finish();
 }
 

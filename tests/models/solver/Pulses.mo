@@ -172,4 +172,31 @@ package Pulses "Waves and pulses that a long step could leap over, against close
     // expect: status 3
     // expect: says they touch
   end BriefViolation;
+
+  model CrankLobe "A load that acts for a seventh of each turn takes the same work from each"
+    Real phi(start = 0, fixed = true), w(start = 100, fixed = true);
+    constant Real work = 20*(2*sqrt(1 - 0.9^2) - 1.8*acos(0.9));
+  equation
+    der(phi) = w;
+    der(w) = -20*max(0, sin(phi) - 0.9);
+    when phi > 300*pi then
+      assert(abs((100^2 - w^2)/2/(150*work) - 1) < 0.02, "lobes were missed");
+      terminate("150 turns");
+    end when;
+    // expect: says 150 turns
+    annotation(experiment(StopTime = 10));
+  end CrankLobe;
+
+  model EventInsideBump "The half of the bump that comes before the event counts too"
+    extends Counter;
+    Real s(start = 0, fixed = true), v(start = 1, fixed = true), area(start = 0, fixed = true);
+    Real height = max(0, 1 - abs(s - 0.6131)/0.003);
+  equation
+    der(s) = v;
+    der(v) = 0.1*v;
+    der(area) = v*height;
+    on = height > 0.5;
+    // expect: value pulses at 1 = 1 +- 0
+    // expect: value area at 1 = 0.003 +- 5e-5
+  end EventInsideBump;
 end Pulses;
