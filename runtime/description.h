@@ -182,6 +182,14 @@ struct StateSet {
   SiteId site = kNone;
 };
 
+/// Constraints that would leave a choice of states, but `reinit` or StateSelect.always has made it. The columns of
+/// `matrix` are those for `solved`, which should stay far from singular, and then those for `forced`.
+struct ForcedChoice {
+  std::vector<Slot> solved, forced, matrix;
+  RoutineId compute_matrix = kNone;  ///< Needs the values of `outputs`.
+  SiteId site = kNone;
+};
+
 /// What is known ahead of the equations that feed derivatives, relations and delays, until the next event.
 struct Landmarks {
   RoutineId routine = kNone;   ///< Computes the slots, from the values of `event`. They may come out not finite.
@@ -254,6 +262,7 @@ struct Description {
   std::vector<Sample> samples;
   std::vector<Delay> delays;
   std::vector<StateSet> state_sets;
+  std::vector<ForcedChoice> forced_choices;
   std::vector<Previous> previous;
   Landmarks landmarks;
 

@@ -30,12 +30,13 @@ FIELDS(MixedLoop, body, cut, booleans, site)
 FIELDS(Relation, kind, result, left, right, nominal, site, inverted)
 FIELDS(Delay, result, input, delay, longest, varies, site)
 FIELDS(StateSet, states, candidates, selection, matrix, compute_matrix, site)
+FIELDS(ForcedChoice, solved, forced, matrix, compute_matrix, site)
 FIELDS(Landmarks, routine, rates, instants, phases, compute_phases)
 FIELDS(Previous, value, previous, discrete)
 FIELDS(Description, name, description, start_time, stop_time, interval, tolerance, equations, slots, strings, states,
        nominals, inputs, outputs, routines, has_homotopy, has_continuous_checks, needs_outputs_at_each_row, jacobian,
-       linearization, loops, mixed_loops, relations, samples, delays, state_sets, previous, landmarks, variables,
-       enumerations, texts, names, locations, declarations, sites, site_reads, routine_sites)
+       linearization, loops, mixed_loops, relations, samples, delays, state_sets, forced_choices, previous, landmarks,
+       variables, enumerations, texts, names, locations, declarations, sites, site_reads, routine_sites)
 #undef FIELDS
 
 /// Copied as it lies in memory. A type with padding is not, so that equal descriptions give equal bytes.

@@ -99,6 +99,13 @@ struct StateSet {
   ir::Origin origin;
 };
 
+/// As runtime::ForcedChoice.
+struct ForcedChoice {
+  std::vector<VariableId> solved, forced;
+  std::vector<const Expr*> matrix;
+  ir::Origin origin;
+};
+
 class Workspace {
  public:
   Workspace(ir::Model& flat_model, ir::Builder& builder, symbolic::Differentiator& rules);
@@ -117,6 +124,7 @@ class Workspace {
   std::vector<Delay> delays;
   std::vector<Previous> previous;
   std::vector<StateSet> state_sets;
+  std::vector<ForcedChoice> forced_choices;
   std::vector<VariableId> states, rates;
   /// The variables of the runtime's first slots.
   const Expr *time, *is_initial, *is_terminal, *homotopy;

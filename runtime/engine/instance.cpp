@@ -170,8 +170,9 @@ bool Instance::complete_step() {
     compute(Stage::Outputs);
     machine_.run(description().routines.checks);
   }
-  if (description().state_sets.empty()) return false;
+  if (description().state_sets.empty() && !chooser_.is_watching()) return false;
   compute(Stage::Outputs);
+  chooser_.watch();
   if (!chooser_.choose(false)) return false;
   stage_ = Stage::Nothing;
   begin_epoch();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/failure.h"
 #include "runtime/messages/text.h"
@@ -29,9 +30,15 @@ double StateChooser::factor(const StateSet& set, bool all) {
   for (std::size_t j = 0; j < width; ++j) {
     if (all || !is_selected(set, j)) columns_.push_back(j);
   }
+  return factor(set.matrix, rows);
+}
+
+/// The same for `columns_` of a matrix.
+double StateChooser::factor(std::span<const Slot> matrix, std::size_t rows) {
+  const std::size_t width = matrix.size() / rows;
   matrix_.clear();
   for (std::size_t i = 0; i < rows; ++i) {
-    for (const std::size_t j : columns_) matrix_.push_back(machine_[set.matrix[i * width + j]]);
+    for (const std::size_t j : columns_) matrix_.push_back(machine_[matrix[i * width + j]]);
   }
   elimination_.factor(matrix_, rows, columns_.size(), 0);
   return elimination_.log_determinant();
@@ -58,6 +65,39 @@ bool StateChooser::choose_in(const StateSet& set, bool first) {
     machine_[set.states[i]] = machine_[set.candidates[columns_[i]]];
   }
   return true;
+}
+
+/// Its determinant over that of the best choice.
+double StateChooser::quality_of(const ForcedChoice& choice) {
+  const std::size_t rows = choice.solved.size();
+  machine_.run(choice.compute_matrix);
+  columns_.resize(rows + choice.forced.size());
+  std::iota(columns_.begin(), columns_.end(), 0);
+  const double best = factor(choice.matrix, rows);
+  columns_.resize(rows);
+  return std::exp(factor(choice.matrix, rows) - best);
+}
+
+/// The quality depends on the variables' units, so it is only compared with what it has been.
+void StateChooser::watch() {
+  constexpr double kLeastShare = 0.01;
+  const std::vector<ForcedChoice>& choices = machine_.description().forced_choices;
+  best_qualities_.resize(choices.size());
+  for (std::size_t i = 0; i < choices.size() && !warned_; ++i) {
+    const ForcedChoice& choice = choices[i];
+    const double quality = quality_of(choice);
+    best_qualities_[i] = std::max(best_qualities_[i], quality);
+    warned_ = quality < kLeastShare * best_qualities_[i];
+    if (!warned_) continue;
+    Explainer& explainer = machine_.explainer();
+    const std::string forced = list_text(explainer.names_of(choice.forced));
+    Message message =
+        explainer.message(Code::StateSelection, choice.site,
+                          "this constraint hardly determines " + list_text(explainer.names_of(choice.solved)) +
+                              " from " + forced + " here, so the results from now on may be wrong");
+    message.notes.push_back({{}, "reinit() or StateSelect.always keeps " + forced + " among the states"});
+    machine_.report(Severity::Warning, std::move(message));
+  }
 }
 
 }  // namespace sheave::runtime

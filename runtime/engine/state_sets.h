@@ -1,6 +1,7 @@
 // The choice of states while running, where no one choice serves everywhere.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "runtime/algebra/elimination.h"
@@ -15,16 +16,23 @@ class StateChooser {
   /// Needs every variable's value. Where a set's constraints are solved much better with other states, selects those
   /// and gives them their values. `first` makes the best choice whatever is selected. Returns whether it chose.
   bool choose(bool first);
+  /// Needs every variable's value. Warns, once, if states that the model insists on come to serve badly.
+  void watch();
+  bool is_watching() const { return !warned_ && !machine_.description().forced_choices.empty(); }
 
  private:
   bool choose_in(const StateSet& set, bool first);
   bool is_selected(const StateSet& set, std::size_t candidate) const;
   double factor(const StateSet& set, bool all);
+  double factor(std::span<const Slot> matrix, std::size_t rows);
+  double quality_of(const ForcedChoice& choice);
 
   Machine& machine_;
   Elimination elimination_;
   std::vector<std::size_t> columns_;
   std::vector<double> matrix_;
+  std::vector<double> best_qualities_;  ///< Of each forced choice, so far.
+  bool warned_ = false;
 };
 
 }  // namespace sheave::runtime

@@ -130,20 +130,33 @@ void describe_events(Writer& writer, runtime::Description& description) {
   }
 }
 
+/// The slots of these entries, and the routine that computes them.
+std::pair<std::vector<runtime::Slot>, runtime::RoutineId> write_matrix(Writer& writer,
+                                                                       std::span<const Expr* const> entries,
+                                                                       ir::Origin origin) {
+  std::vector<Step> steps;
+  std::vector<VariableId> matrix;
+  for (const Expr* entry : entries) {
+    matrix.push_back(writer.work.new_real(Source::Runtime)->variable);
+    steps.push_back(writer.assignment(matrix.back(), entry, origin));
+  }
+  return {writer.tables.slots(matrix), writer.routine(std::move(steps), Use::AtOutputs, false)};
+}
+
 void describe_states(Writer& writer, runtime::Description& description) {
   Workspace& work = writer.work;
   Tables& tables = writer.tables;
   for (const VariableId id : work.states) description.nominals.push_back(tables.attribute_slot(work.facts[id].nominal));
   for (const StateSet& set : work.state_sets) {
-    std::vector<Step> steps;
-    std::vector<VariableId> matrix;
-    for (const Expr* entry : set.matrix) {
-      matrix.push_back(work.new_real(Source::Runtime)->variable);
-      steps.push_back(writer.assignment(matrix.back(), entry, set.origin));
-    }
-    description.state_sets.push_back(
-        {tables.slots(set.states), tables.slots(set.candidates), tables.slots(set.selection), tables.slots(matrix),
-         writer.routine(std::move(steps), Use::AtOutputs, false), tables.site(set.origin, kNone, set.candidates)});
+    const auto [matrix, routine] = write_matrix(writer, set.matrix, set.origin);
+    description.state_sets.push_back({tables.slots(set.states), tables.slots(set.candidates),
+                                      tables.slots(set.selection), matrix, routine,
+                                      tables.site(set.origin, kNone, set.candidates)});
+  }
+  for (const ForcedChoice& choice : work.forced_choices) {
+    const auto [matrix, routine] = write_matrix(writer, choice.matrix, choice.origin);
+    description.forced_choices.push_back({tables.slots(choice.solved), tables.slots(choice.forced), matrix, routine,
+                                          tables.site(choice.origin, kNone, choice.solved)});
   }
 }
 

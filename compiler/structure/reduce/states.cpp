@@ -142,12 +142,16 @@ class Level {
 
   /// Gathers the rows that are left and connected with this one. If they offer a choice, it is made at run time.
   void consider_set(Index first, std::vector<bool>& grouped) {
-    std::vector<Index> rows{first}, columns;
+    std::vector<Index> rows{first}, columns, forced;
     std::unordered_set<Index> seen;
     grouped[first] = true;
     for (std::size_t next = 0; next < rows.size(); ++next) {
       for (const Elimination::Entry& entry : matrix_.row(rows[next])) {
-        if (wish(entry.column) == Wish::Always || !seen.insert(entry.column).second) continue;
+        if (!seen.insert(entry.column).second) continue;
+        if (wish(entry.column) == Wish::Always) {
+          forced.push_back(entry.column);
+          continue;
+        }
         columns.push_back(entry.column);
         for (const Index row : matrix_.rows_with(entry.column)) {
           if (!grouped[row]) rows.push_back(row);
@@ -155,6 +159,7 @@ class Level {
         }
       }
     }
+    if (columns.size() == rows.size() && !forced.empty()) watch(rows, columns, forced);
     if (columns.size() <= rows.size()) return;
     std::sort(columns.begin(), columns.end());
     add_set(rows, columns);
@@ -176,6 +181,21 @@ class Level {
     }
     for (const Elimination::Pivot pivot : matrix_.pivots()) remainder_->eliminate(pivot);
     return *remainder_;
+  }
+
+  /// There would be a choice but for the `forced` states. To watch a large mechanism would cost more than to solve it.
+  void watch(const std::vector<Index>& rows, const std::vector<Index>& solved, const std::vector<Index>& forced) {
+    constexpr std::size_t kMostRows = 3;
+    if (rows.size() > kMostRows) return;
+    ForcedChoice choice{.origin = work_.equations[equations_[rows[0]]].origin};
+    const ir::Builder::At at(work_.build, choice.origin.place);
+    for (const Index row : rows) {
+      for (const Index column : solved) choice.matrix.push_back(remainder().at(row, column));
+      for (const Index column : forced) choice.matrix.push_back(remainder().at(row, column));
+    }
+    for (const Index column : solved) choice.solved.push_back(work_.facts[candidates_[column]].integral);
+    for (const Index column : forced) choice.forced.push_back(work_.facts[candidates_[column]].integral);
+    work_.forced_choices.push_back(std::move(choice));
   }
 
   /// New states z = selection*candidates, so that all the candidates are algebraic.

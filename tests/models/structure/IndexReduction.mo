@@ -112,4 +112,33 @@ package IndexReduction "Constraints on states, against closed forms"
     0 = if rigid then x - y else f - 5*(x - y);
     // expect: value y at 1 = 1 +- 1e-6
   end ChosenByParameter;
+
+  partial model Struck "reinit makes vx a state, which says nothing of vy where the rod is level"
+    parameter Real speed;
+    Real x(start = 0, fixed = true), y(start = -1), vx(start = speed, fixed = true), vy, pull;
+  equation
+    der(x) = vx;
+    der(y) = vy;
+    der(vx) = -pull*x;
+    der(vy) = -pull*y - 9.81;
+    x^2 + y^2 = 1;
+    when x < -0.5 then
+      reinit(vx, -vx);
+    end when;
+  end Struck;
+
+  model StruckLow
+    extends Struck(speed = 3);
+  equation
+    assert(noEvent(abs((vx^2 + vy^2)/2 + 9.81*(y + 1) - 4.5) < 1e-2), "the bounce is not elastic");
+    // expect: silent
+    annotation(experiment(StopTime = 3));
+  end StruckLow;
+
+  model StruckOverTheTop
+    extends Struck(speed = 8);
+    // expect: code state-selection
+    // expect: says hardly determines 'vy' from 'vx'
+    annotation(experiment(StopTime = 0.25));
+  end StruckOverTheTop;
 end IndexReduction;
