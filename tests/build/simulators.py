@@ -113,6 +113,14 @@ class Simulator(InFolder):
         self.assertAlmostEqual(self.result("late", "--set", "d=0.5")["y"][-1], 0.5)
         self.expect(self.start("late", "--set", "d=0"), 1, "a delay of zero")
 
+    def test_the_bounds_of_aliases_follow(self) -> None:
+        source = Path(__file__).parent.parent / "models/structure/AliasBounds.mo"
+        self.expect(self.build(str(source), "AliasBounds.SetLater", "-o", "roots"), 0)
+        for settings, roots in (([], (1, 3)), (["--set", "least=2", "--set", "most=2"], (3, 1))):
+            columns = self.result("roots", *settings)
+            for name, root in zip("ac", roots):
+                self.assertAlmostEqual(columns[name][-1], root)
+
     def test_takes_run_options(self) -> None:
         columns = self.result("tanks", "--stop-time", "4", "--interval", "2", "--select", "x[1]")
         self.assertEqual(list(columns), ["time", "x[1]"])

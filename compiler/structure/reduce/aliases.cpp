@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -42,9 +43,17 @@ int strength(const Facts& facts) {
   }
 }
 
+/// The least or the greatest. By halves, so that the calls nest no deeper than the logarithm of their number.
+const Expr* extreme(ir::Builder& build, ir::Builtin which, ir::Exprs values) {
+  const std::size_t half = values.size() / 2;
+  if (half == 0) return values[0];
+  const Expr *a = extreme(build, which, values.first(half)), *b = extreme(build, which, values.subspan(half));
+  return ir::same(a, b) ? a : build.builtin(which, a, b);
+}
+
 class Aliases {
  public:
-  explicit Aliases(Workspace& work) : work_(work), parents_(work.size()) {
+  Aliases(Workspace& work, ParameterValues& values) : work_(work), values_(values), parents_(work.size()) {
     for (VariableId id = 0; id < parents_.size(); ++id) parents_[id] = {id, false};
   }
 
@@ -72,12 +81,15 @@ class Aliases {
       if (root == id) continue;
       const Facts& stays = work_.facts[root];
       work_.facts[id].value = with_sign(stays.value ? stays.value : work_.node(root), negated);
-      if (is_unknown(root)) pass_attributes(work_.facts[id], work_.facts[root], negated);
+      if (is_unknown(root)) pass_attributes(work_.facts[id], root, negated);
     }
+    for (const auto& [root, all] : mins_) work_.facts[root].min = extreme(work_.build, ir::Builtin::Max, all);
+    for (const auto& [root, all] : maxes_) work_.facts[root].max = extreme(work_.build, ir::Builtin::Min, all);
   }
 
  private:
   enum class Verdict : std::uint8_t { Alias, NotYet, Never };
+  using Bounds = std::map<VariableId, std::vector<const Expr*>>;
 
   const Expr* with_sign(const Expr* expr, bool negated) { return expr && negated ? work_.build.negate(expr) : expr; }
 
@@ -187,8 +199,16 @@ class Aliases {
     return join(other.variable, terms[1].variable, (other.negated != known->second.negated) != negated);
   }
 
+  /// A further bound must have a value before initialisation, or it could fail or mislead where the first would not.
+  void pass_bound(const Expr* from, const Expr*& to, VariableId root, Bounds& bounds) {
+    if (!to) to = from;
+    if (!from || ir::same(from, to) || !values_(work_.resolve(from))) return;
+    bounds.try_emplace(root, 1, to).first->second.push_back(from);
+  }
+
   /// The start value that is fixed, or else was written nearest to the model, counts (specification 8.6.2).
-  void pass_attributes(const Facts& from, Facts& to, bool negated) {
+  void pass_attributes(const Facts& from, VariableId root, bool negated) {
+    Facts& to = work_.facts[root];
     const auto trust = [](const Facts& facts) {
       return std::tuple(facts.fixed, facts.start != nullptr, -facts.start_depth);
     };
@@ -198,22 +218,24 @@ class Aliases {
       to.fixed = from.fixed;
     }
     if (!to.nominal) to.nominal = from.nominal;
-    if (!to.min) to.min = with_sign(negated ? from.max : from.min, negated);
-    if (!to.max) to.max = with_sign(negated ? from.min : from.max, negated);
+    pass_bound(with_sign(negated ? from.max : from.min, negated), to.min, root, mins_);
+    pass_bound(with_sign(negated ? from.min : from.max, negated), to.max, root, maxes_);
     if (strength(from) > strength(to)) to.select = from.select;
     to.differentiated |= from.differentiated;
   }
 
   Workspace& work_;
+  ParameterValues& values_;
   std::vector<Signed> parents_;
+  Bounds mins_, maxes_;  ///< Of the sets that have several.
   std::unordered_map<VariableId, Signed> rates_;
   Sum sum_;
 };
 
 }  // namespace
 
-void eliminate_aliases(Workspace& work) {
-  Aliases aliases(work);
+void eliminate_aliases(Workspace& work, ParameterValues& values) {
+  Aliases aliases(work, values);
   aliases.find();
   aliases.substitute();
 }

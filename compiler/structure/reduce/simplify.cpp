@@ -79,7 +79,7 @@ void simplify(Workspace& work, ParameterValues& values, const std::vector<bool>&
   // What a few rounds leave is solved like any equation.
   constexpr int kRounds = 8;
   for (int round = 0; round < kRounds; ++round) {
-    eliminate_aliases(work);
+    eliminate_aliases(work, values);
     regularize_semi_linear(work);
     if (!Propagation(work, values).run(pruned)) break;
   }
