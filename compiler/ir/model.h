@@ -96,6 +96,13 @@ struct Experiment {
   std::optional<double> start_time, stop_time, interval, tolerance;
 };
 
+/// A public input of a component, with neither a connection nor a binding. An equation may still give it a value.
+struct OpenInput {
+  VariableId variable;
+  Origin component;  ///< With its declaration.
+  bool in_connector;
+};
+
 /// A top-level Input that has no equation is known: it keeps its start value unless the run supplies another.
 struct Model {
   std::string name;
@@ -109,8 +116,11 @@ struct Model {
   std::vector<Origin> components;
   /// The places of the connect-equations, which the equations that they make share.
   std::vector<Place> connections;
-  /// Connectors that nothing is connected to, for explaining a model that cannot be solved.
-  std::vector<Origin> open_connectors;
+
+  // For explaining a model that cannot be solved.
+  std::vector<Origin> open_connectors;  ///< Those with a flow variable that nothing is connected to.
+  std::vector<OpenInput> open_inputs;
+  std::vector<const Path*> short_components;  ///< Those with fewer equations than unknowns of their own.
 };
 
 }  // namespace sheave::ir

@@ -66,6 +66,7 @@ class Balance {
     const Sheet& own = sheet(&model);
     if (own.exempt || own.unknowns == own.equations) return;
     const std::int64_t excess = own.equations - own.unknowns;
+    if (excess < 0) typer_.model.short_components.push_back(typer_.components.path(model));
     if (excess > 0 && own.bound_outside) return report_binding(*own.bound_outside);
     Error warning(Code::Unbalanced, model.type().original().definition().place,
                   "the component '{}' is unbalanced: its class '{}' has {} too {}, {} for {}", model.path(),

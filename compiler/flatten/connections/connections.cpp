@@ -65,7 +65,7 @@ class ModelConnections final : public Connections {
   void emit(Instance& model, std::span<const EquationCount> counts) override {
     expandables_.check_sources();
     emit_connection_equations(typer_, *sets_, graph_, *streams_);
-    list_open_connectors(typer_, *sets_, model);
+    list_open_ends(typer_, *sets_, model);
     typer_.diagnostics.stop_if_failed();
     check_local_balance(typer_, counts, links_, *sets_, graph_);
   }

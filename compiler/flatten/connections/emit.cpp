@@ -160,17 +160,29 @@ class Emitter {
 
 bool is_open(typing::Typer& typer, const Sets& sets, Instance& connector) {
   const bool top_level = !connector.owner()->parent();
-  bool needs_connection = false;
+  bool has_flow = false;
   bool connected = false;
   for_each_leaf(connector, [&](Instance& leaf) {
     const ir::VariableId first = typer.components.first_variable(leaf);
     for (ir::VariableId id = first; id < first + leaf.size() && !connected; ++id) {
       connected = sets.link_of({id, false}) || (top_level && sets.link_of({id, true}));
-      needs_connection = needs_connection || leaf.flow() == Flow::Flow ||
-                         (leaf.causality() == syntax::Causality::Input && !top_level && !connected && !leaf.binding());
+      has_flow |= leaf.flow() == Flow::Flow;
     }
   });
-  return needs_connection && !connected;
+  return has_flow && !connected;
+}
+
+void list_open_inputs(typing::Typer& typer, const Sets& sets, Instance& component) {
+  Instance& part = *component.owner();
+  for_each_leaf(component, [&](Instance& leaf) {
+    if (leaf.causality() != syntax::Causality::Input || leaf.binding()) return;
+    const ir::VariableId first = typer.components.first_variable(leaf);
+    for (ir::VariableId id = first; id < first + leaf.size(); ++id) {
+      if (sets.link_of({id, false})) continue;
+      typer.model.open_inputs.push_back(
+          {id, {part.place(), typer.components.path(part)}, component.type().is_connector()});
+    }
+  });
 }
 
 }  // namespace
@@ -186,20 +198,16 @@ void emit_connection_equations(typing::Typer& typer, Sets& sets, const Graph& gr
     diagnostics.attempt([&] { emitter.variable(id, streams); });
 }
 
-void list_open_connectors(typing::Typer& typer, const Sets& sets, Instance& model) {
+void list_open_ends(typing::Typer& typer, const Sets& sets, Instance& model) {
   for_each_model(model, [&](Instance& part) {
-    for (Instance* connector : part.components()) {
-      if (!connector->type().is_connector() || connector->is_protected() || is_expandable(*connector)) continue;
-      const bool whole = connector->is_leaf() || connector->rank() == 0;
-      for (Instance& scalar : whole ? std::span(connector, 1) : connector->elements()) {
-        if (!is_open(typer, sets, scalar)) continue;
-        const Place place = (part.parent() ? part : scalar).place();
-        if (!scalar.is_leaf()) typer.model.open_connectors.push_back({place, typer.components.path(scalar)});
-        // A signal's connector is its variable.
-        for (std::int64_t i = 0; scalar.is_leaf() && i < scalar.size(); ++i) {
-          const ir::VariableId id = typer.components.variable(scalar, i)->variable;
-          typer.model.open_connectors.push_back({place, typer.model.variables[id].path});
-        }
+    for (Instance* component : part.components()) {
+      if (component->type().is_model() || component->is_protected() || is_expandable(*component)) continue;
+      if (part.parent()) list_open_inputs(typer, sets, *component);
+      if (!component->type().is_connector() || component->is_leaf()) continue;
+      for (Instance& scalar : component->rank() == 0 ? std::span(component, 1) : component->elements()) {
+        if (is_open(typer, sets, scalar))
+          typer.model.open_connectors.push_back(
+              {(part.parent() ? part : scalar).place(), typer.components.path(scalar)});
       }
     }
   });

@@ -8,7 +8,7 @@ namespace sheave::flatten {
 /// Appends them to the flat model, with the assertions that connected parameters are equal.
 void emit_connection_equations(typing::Typer& typer, Sets& sets, const Graph& graph, Streams& streams);
 
-/// Lists the connectors in the flat model that have a flow variable or an input, and that nothing is connected to.
-void list_open_connectors(typing::Typer& typer, const Sets& sets, instance::Instance& model);
+/// Lists the open connectors and the open inputs in the flat model.
+void list_open_ends(typing::Typer& typer, const Sets& sets, instance::Instance& model);
 
 }  // namespace sheave::flatten

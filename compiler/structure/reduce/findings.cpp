@@ -85,6 +85,12 @@ class Report {
   }
 
   void add_cause(Error& error) const {
+    for (const ir::OpenInput& input : std::span(found_.inputs).first(std::min(found_.inputs.size(), kMostNotes))) {
+      error.notes.push_back(
+          {input.component.place,
+           fmt::format("nothing {} '{}'", input.in_connector ? "is connected to" : "gives a value to the input",
+                       work_.name(input.variable))});
+    }
     for (const ir::Origin& connector : open_) {
       error.notes.push_back(
           {connector.place, fmt::format("nothing is connected to '{}'", ir::to_string(connector.instance))});
@@ -143,7 +149,7 @@ class Report {
     }
     if (names.size() < 2) return;
     error.notes.push_back({{}, "the components involved are " + runtime::list_text(names)});
-    if (is_balanced() && open_.empty() && found_.zeros.empty() && !found_.floats) {
+    if (is_balanced() && open_.empty() && found_.inputs.empty() && found_.zeros.empty() && !found_.floats) {
       error.notes.push_back(
           {{}, "look for a motion or potential that is imposed twice, or a missing ground or housing"});
     }

@@ -10,7 +10,8 @@ namespace sheave::structure {
 struct Findings {
   std::vector<VariableId> undetermined, contested;
   std::vector<lower::Equation> competing;
-  std::vector<VariableId> zeros;  ///< Factors that take terms out of the competing equations.
+  std::vector<VariableId> zeros;      ///< Factors that take terms out of the competing equations.
+  std::vector<ir::OpenInput> inputs;  ///< Those among the undetermined that no equation seems meant for.
   std::size_t missing = 0, surplus = 0;
   bool floats = false;  ///< As in Dependence. No equation competes then.
 };

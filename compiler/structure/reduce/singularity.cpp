@@ -26,13 +26,22 @@ void remove_repeats(std::vector<Index>& items) {
 class Written {
  public:
   Written(const Workspace& work, const lower::Dae& dae, const Sources& sources)
-      : work_(work), dae_(dae), sources_(sources), uses_(work.size()) {
+      : work_(work),
+        dae_(dae),
+        sources_(sources),
+        uses_(work.size()),
+        short_(dae.model.short_components.begin(), dae.model.short_components.end()) {
     for (const Place place : dae.model.connections) connections_.insert(place.offset);
+    for (const ir::OpenInput& input : dae.model.open_inputs) uses_[input.variable].open = &input;
     for (const lower::Equation& equation : dae.equations) {
       std::vector<Index>& row = rows_.emplace_back();
       if (equation.left->type->kind == ir::TypeKind::Object) continue;
       const bool real = equation.left->type->kind == ir::TypeKind::Real;
       collect(equation.left, real, row);
+      for (const VariableId id : row) {
+        // A component's own equations only read its input, on whichever side it stands.
+        if (uses_[id].open && uses_[id].open->component.instance != equation.origin.instance) uses_[id].open = nullptr;
+      }
       if (!equation.assignment) collect(equation.right, real, row);
       remove_repeats(row);
       const bool connection = is_connection(equation.origin.place);
@@ -70,8 +79,17 @@ class Written {
                   dependence.equations);
   }
 
+  std::vector<ir::OpenInput> open_inputs(Row among) const {
+    std::vector<ir::OpenInput> inputs;
+    for (const VariableId id : among) {
+      if (uses_[id].open) inputs.push_back(*uses_[id].open);
+    }
+    return inputs;
+  }
+
  private:
   struct Uses {
+    const ir::OpenInput* open = nullptr;  ///< Unless an equation outside its component has it on the left.
     int count = 0;
     bool defined = false, connected = false;
   };
@@ -100,7 +118,7 @@ class Written {
     const auto depth = [&](VariableId id) { return depth_of(work_.model.variables[id].path); };
     sort_by(found.contested, depth);
     if (found.missing == found.surplus) {
-      sort_by(found.undetermined, [&](VariableId id) { return std::pair(depth(id), id); });
+      sort_by(found.undetermined, [&](VariableId id) { return std::tuple(!uses_[id].open, depth(id), id); });
     } else {
       sort_by(found.undetermined, [&](VariableId id) { return innocence(id); });
     }
@@ -130,13 +148,16 @@ class Written {
 
   bool is_connection(Place place) const { return connections_.contains(place.offset); }
 
+  bool is_in_short_component(const ir::Path* path) const {
+    return path && (short_.contains(path) || is_in_short_component(path->parent));
+  }
+
   /// A variable that no equation seems meant for is the likeliest to lack one.
-  std::tuple<bool, bool, int, int> innocence(VariableId id) const {
+  std::tuple<bool, bool, bool, int, int> innocence(VariableId id) const {
     const ir::Path* path = work_.model.variables[id].path;
     const bool meant =
         uses_[id].defined || uses_[id].connected || work_.facts[id].differentiated || work_.model.variables[id].fixed;
-    const bool open = open_.contains(path) && (!uses_[id].defined || uses_[id].count == 1);
-    return {!open, meant, depth_of(path), uses_[id].count};
+    return {!uses_[id].open, !is_in_short_component(path), meant, depth_of(path), uses_[id].count};
   }
 
   const Workspace& work_;
@@ -146,7 +167,7 @@ class Written {
   std::vector<Uses> uses_;
   std::deque<std::vector<Index>> rows_;  ///< The unknowns of each equation of the Dae.
   std::vector<Index> equation_of_;       ///< Of each row of the matching.
-  std::unordered_set<const ir::Path*> open_;
+  std::unordered_set<const ir::Path*> short_, open_;
   Matching matching_;
 };
 
@@ -225,13 +246,17 @@ void require_regular(const Workspace& work) {
 Error explain(const Singular& singular, Workspace& work, const lower::Dae& dae, ParameterValues& values,
               const Sources& sources) {
   const Written written(work, dae, sources);
-  if (!written.is_regular()) return describe(written.findings(), work, sources);
+  const auto tell = [&](Findings found) {
+    found.inputs = written.open_inputs(found.undetermined);
+    return describe(std::move(found), work, sources);
+  };
+  if (!written.is_regular()) return tell(written.findings());
   const Dependence dependence = find_dependence(work, dae, values);
   Findings found = dependence.defect > 0 ? written.findings(dependence) : findings_of(singular, work, dae);
   // That no one equation is at fault is the point of a missing ground.
   if (found.floats) found.competing.clear();
   found.zeros = zero_factors(found, work, values);
-  return describe(std::move(found), work, sources);
+  return tell(std::move(found));
 }
 
 }  // namespace sheave::structure

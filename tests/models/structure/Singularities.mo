@@ -101,6 +101,99 @@ package Singularities "What is said of equations that have no unique solution"
     // expect: never says 'shaft.flange_b'
   end OpenInput;
 
+  block Doubler
+    Sheave.Signals.RealInput u;
+    Sheave.Signals.RealOutput y = 2*u;
+  end Doubler;
+
+  model ForgottenFeedback "Inside the block, the input is the left side of a connection's equation"
+    block Controller
+      Sheave.Signals.RealInput wanted, measured;
+      output Real error = wanted - measured;
+      Doubler gain;
+    equation
+      connect(measured, gain.u);
+    end Controller;
+    Controller controller(wanted = 1); // expect: here
+    // expect: status 1
+    // expect: says nothing determines 'controller.measured'
+    // expect: says nothing is connected to 'controller.measured'
+    // expect: never says connected to 'controller.wanted'
+  end ForgottenFeedback;
+
+  model OpenInputsOfALibraryBlock
+    Modelica.Blocks.Continuous.LimPID pid(yMax = 1); // expect: here
+    // needs: Modelica
+    // expect: status 1
+    // expect: says nothing determines 'pid.u_
+    // expect: says nothing is connected to 'pid.u_s'
+    // expect: says nothing is connected to 'pid.u_m'
+  end OpenInputsOfALibraryBlock;
+
+  model OpenElement "The other elements of the input are connected"
+    block Total
+      Sheave.Signals.RealInput u[2];
+      output Real y;
+    equation
+      u[2] = y - u[1];
+    end Total;
+    Total total; // expect: here
+    Doubler gain(u = time);
+  equation
+    connect(gain.y, total.u[1]);
+    // expect: status 1
+    // expect: says nothing determines 'total.u[2]'
+    // expect: says nothing is connected to 'total.u[2]'
+  end OpenElement;
+
+  model OpenPlainInput
+    block Half
+      input Real u;
+      output Real y;
+    equation
+      u = 2*y;
+    end Half;
+    Half half; // expect: here
+    // expect: status 1
+    // expect: says nothing determines 'half.u'
+    // expect: says nothing gives a value to the input 'half.u'
+  end OpenPlainInput;
+
+  model InputWithAnEquation "It is the flange that is open"
+    Sheave.Rotational.Torque motor;
+  equation
+    motor.tau = 1;
+    // expect: status 1
+    // expect: says nothing is connected to 'motor.flange'
+    // expect: never says connected to 'motor.tau'
+  end InputWithAnEquation;
+
+  model InputFromAnUnknown
+    Doubler gain;
+    Real x;
+  equation
+    2*gain.u = x;
+    // expect: status 1
+    // expect: says nothing determines 'x'
+    // expect: never says nothing is connected
+  end InputFromAnUnknown;
+
+  model SpringWithoutBalance "The unbalanced component is blamed, and not its neighbour"
+    model Spring
+      Sheave.Rotational.Flange a, b;
+    equation
+      b.tau = 100*(b.phi - a.phi);
+    end Spring;
+    Sheave.Rotational.Fixed housing;
+    Spring spring;
+    Sheave.Rotational.Inertia shaft(J = 1);
+  equation
+    connect(housing.flange, spring.a);
+    connect(spring.b, shaft.flange_a);
+    // expect: status 1
+    // expect: says nothing determines 'spring.a.tau'
+  end SpringWithoutBalance;
+
   model ImposedSpeed "The user's equation is blamed, and not a connection or the free flange"
     Sheave.Rotational.Torque motor(tau = 1);
     Sheave.Rotational.Inertia shaft(J = 1);
