@@ -3,6 +3,7 @@
 #include <map>
 
 #include "compiler/flatten/connections/balance.h"
+#include "compiler/flatten/connections/demands.h"
 #include "compiler/flatten/connections/emit.h"
 #include "compiler/flatten/connections/expandable.h"
 #include "compiler/flatten/walk.h"
@@ -67,6 +68,7 @@ class ModelConnections final : public Connections {
     emit_connection_equations(typer_, *sets_, graph_, *streams_);
     list_open_ends(typer_, *sets_, model);
     typer_.diagnostics.stop_if_failed();
+    check_connection_demands(typer_, *sets_, model);
     check_local_balance(typer_, counts, links_, *sets_, graph_);
   }
 

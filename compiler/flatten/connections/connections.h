@@ -24,7 +24,8 @@ class Connections : public typing::ConnectionQueries {
   /// any error, and then answers no queries.
   virtual void resolve(instance::Instance& model) = 0;
   /// Appends the sets' equations and assertions, and the open connectors, to the flat model. All its variables have
-  /// their attributes by now, and all other equations are there. Warns of unbalanced components.
+  /// their attributes by now, and all other equations are there. Warns of unbalanced components, and of connectors that
+  /// are not connected as their annotations demand.
   virtual void emit(instance::Instance& model, std::span<const EquationCount> counts) = 0;
 };
 
