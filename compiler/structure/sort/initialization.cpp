@@ -1,8 +1,10 @@
 #include "compiler/structure/sort/initialization.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
+#include "compiler/ir/print.h"
 #include "compiler/structure/wording.h"
 #include "runtime/messages/text.h"
 
@@ -97,13 +99,13 @@ class Initializer {
         offer(previous.previous, previous.value);
       } else if (offer(previous.previous, work_.start_of(previous.previous)) && used_[previous.previous] &&
                  variable.path) {
-        assumed_.push_back(previous.variable);
+        assumed_.push_back({previous.variable, previous.previous});
       }
     }
   }
 
   void offer_start(VariableId id) {
-    if (offer(id, work_.start_of(id)) && !work_.name(id).empty()) assumed_.push_back(id);
+    if (offer(id, work_.start_of(id)) && !work_.name(id).empty()) assumed_.push_back({id, id});
   }
 
   /// What an initial equation names is the likeliest to be meant to follow from it, so that is offered last.
@@ -133,24 +135,100 @@ class Initializer {
     }
   }
 
-  void warn(Diagnostics& diagnostics) {
-    if (assumed_.empty()) return;
-    std::sort(assumed_.begin(), assumed_.end());
-    std::vector<std::string> names;
-    names.reserve(assumed_.size());
-    for (const VariableId id : assumed_) {
+  /// For each variable, the assumed one that equations of two unknowns tie it to, or kNone.
+  std::vector<VariableId> ties() const {
+    std::unordered_multimap<VariableId, VariableId> neighbours;
+    std::vector<VariableId> ends;
+    for (Index row = 0; row < first_condition_; ++row) {
+      ends.clear();
+      std::ranges::copy_if(matching_.graph()[row], std::back_inserter(ends),
+                           [&](VariableId id) { return work_.facts[id].source == Source::Equation; });
+      if (ends.size() == 2) neighbours.insert({{ends[0], ends[1]}, {ends[1], ends[0]}});
+    }
+    std::vector<VariableId> tied(work_.size(), kNone), open;
+    for (const Assumed& each : assumed_) open.push_back(tied[each.variable] = each.variable);
+    for (std::size_t next = 0; next < open.size(); ++next) {
+      for (auto [each, end] = neighbours.equal_range(open[next]); each != end; ++each) {
+        if (tied[each->second] != kNone) continue;
+        tied[each->second] = tied[open[next]];
+        open.push_back(each->second);
+      }
+    }
+    return tied;
+  }
+
+  /// Points at the start values that the user may have expected to count: those written nearer to the model.
+  void note_ignored(Error& warning, const Sources& sources) const {
+    constexpr std::size_t kMostNotes = 3;
+    const std::vector<VariableId> tied = ties();
+    std::map<VariableId, const ir::Variable*> ignored;
+    for (VariableId id = 0; id < work_.time->variable; ++id) {
+      const ir::Variable& variable = work_.model.variables[id];
+      // A library's `start = 0` says nothing.
+      if (!variable.path || !variable.start || (variable.start->equals(0) && variable.start_depth > 0)) continue;
+      const Expr* held = work_.facts[id].value ? work_.facts[id].value : variable.node;
+      if (held->op == Op::Negate) held = held->operand(0);
+      const VariableId assumed = held->op == Op::Variable ? tied[held->variable] : kNone;
+      if (assumed == kNone || assumed == held->variable) continue;
+      const Facts& used = work_.facts[assumed];
+      if (used.start && used.start_depth <= variable.start_depth) continue;
+      const ir::Variable*& best = ignored[assumed];
+      if (!best || variable.start_depth < best->start_depth) best = &variable;
+    }
+    for (const auto& [assumed, variable] : ignored) {
+      if (warning.notes.size() >= kMostNotes) break;
+      warning.notes.push_back(
+          {own_place(variable->place, variable->path, work_.model, sources),
+           fmt::format("the start value of '{}' is only a guess; with 'fixed = true' there it would determine '{}'",
+                       ir::to_string(variable->path), work_.name(assumed))});
+    }
+  }
+
+  /// Empty unless it is a literal.
+  std::string fallback_text(VariableId id) {
+    const Expr* value = work_.start_of(id);
+    if (!value->is_literal()) return {};
+    return value->type->is(ir::TypeKind::Real) ? runtime::number_text(value->real) : ir::to_string(value, work_.model);
+  }
+
+  Error headline() {
+    std::vector<std::string> names, bare;
+    std::string fallback;
+    for (const auto& [id, target] : assumed_) {
       const bool discrete = work_.model.variables[id].variability == ir::Variability::Discrete;
       names.push_back(runtime::in_quotes(work_.name(id)) + (discrete ? " before the start" : ""));
+      if (work_.facts[target].start) continue;
+      const std::string own = fallback_text(target);
+      fallback = bare.empty() || own == fallback ? own : "";
+      bare.push_back(runtime::in_quotes(work_.name(id)));
     }
     const bool one = names.size() == 1;
-    const Error warning =
-        Error(Code::StartValue, work_.model.variables[assumed_[0]].place,
-              "no initial condition determines {}, so {} used", runtime::list_text(names),
-              one ? "its start value is" : "their start values are")
-            .note({}, "write (start = ..., fixed = true) or an initial equation to say where it starts");
-    diagnostics.warning(
-        at_own_place(warning, work_.model.variables[assumed_[0]].path, work_.model, diagnostics.sources()));
+    std::string outcome = one ? "so its start value is used" : "so their start values are used";
+    if (bare.size() == names.size()) {
+      outcome = one ? "and it has no start value" : "and they have no start values";
+    } else if (!bare.empty()) {
+      outcome += fmt::format("; {} {} none", runtime::list_text(bare), bare.size() == 1 ? "has" : "have");
+    }
+    if (!bare.empty())
+      outcome += fmt::format(", so {} is assumed", fallback.empty() ? "the allowed value closest to zero" : fallback);
+    return {Code::StartValue, work_.model.variables[assumed_[0].variable].place,
+            "no initial condition determines {}, {}", runtime::list_text(names), outcome};
   }
+
+  void warn(Diagnostics& diagnostics) {
+    if (assumed_.empty()) return;
+    std::ranges::sort(assumed_, {}, &Assumed::variable);
+    Error warning = headline();
+    note_ignored(warning, diagnostics.sources());
+    warning.notes.push_back({{}, "write (start = ..., fixed = true) or an initial equation to say where it starts"});
+    diagnostics.warning(
+        at_own_place(warning, work_.model.variables[assumed_[0].variable].path, work_.model, diagnostics.sources()));
+  }
+
+  struct Assumed {
+    VariableId variable;
+    VariableId target;  ///< What takes the start value: the variable, or its pre().
+  };
 
   Workspace& work_;
   Matching matching_;
@@ -158,7 +236,7 @@ class Initializer {
   Index first_condition_ = 0;
   std::vector<bool> used_, mentioned_;  ///< By any equation; by an initial one.
   std::size_t missing_ = 0;
-  std::vector<VariableId> assumed_;
+  std::vector<Assumed> assumed_;
 };
 
 }  // namespace
