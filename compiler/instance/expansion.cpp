@@ -102,7 +102,7 @@ class Expansion {
       layout_.operator_record = &type_;
     layout_.ancestry.push_back(&type_);
     layout_.complete = true;
-    for (const Layer& layer : modifiers_) check_names(layer, type_);
+    for (const Layer& layer : modifiers_) check([&] { check_names(layer, type_); });
     apply_modifiers(own_count_);
     check_class(type_, bases_);
     published.commit(&layout_);
@@ -111,6 +111,12 @@ class Expansion {
  private:
   Table& table() { return *layout_.table; }
   Scope own_scope() { return {nullptr, &type_}; }
+
+  /// A model goes on without a bad modifier, so that the mistakes in its components are found too.
+  void check(FunctionRef<void()> work) {
+    if (layout_.kind != syntax::ClassKind::Model && layout_.kind != syntax::ClassKind::Block) return work();
+    layout_.faulty |= !context_.diagnostics.attempt(work);
+  }
 
   void expand_short() {
     Class& base = lookup_class(type_.enclosing(), body_.base);
@@ -222,6 +228,7 @@ class Expansion {
     if (inherited.operator_record != nullptr) layout_.operator_record = inherited.operator_record;
     layout_.record |= inherited.record && layout_.kind == syntax::ClassKind::Connector;
     layout_.has_sections |= inherited.has_sections;
+    layout_.faulty |= inherited.faulty;
     layout_.extends_local |= inherited.extends_local;
     layout_.deselections.insert(layout_.deselections.end(), inherited.deselections.begin(),
                                 inherited.deselections.end());
@@ -239,7 +246,7 @@ class Expansion {
                       .scope = own_scope(),
                       .split = static_cast<std::uint8_t>(base.layout().dimensions.size()),
                       .of_base = true};
-    if (modification != nullptr) check_names(layer, base);
+    if (modification != nullptr) check([&] { check_names(layer, base); });
     const std::vector<Symbol> removed = deselect(base, modification);
 
     std::vector<std::uint32_t> positions;
@@ -256,7 +263,7 @@ class Expansion {
         throw Error(Code::Modifier, modifier->place, "'{}' is removed by 'break', so it cannot be modified",
                     member->name.str());
       }
-      if (modifier != nullptr) member = modified(*member, layer.descend(*modifier, Layer::kFromClass));
+      if (modifier != nullptr) check([&] { member = modified(*member, layer.descend(*modifier, Layer::kFromClass)); });
       positions.push_back(merge(member, place));
     }
     for (const std::uint32_t position : inherited.components) {

@@ -76,6 +76,7 @@ struct Layout {
   bool partial = false;
   bool record = false;
   bool has_sections = false;
+  bool faulty = false;  ///< A model whose base has a bad modifier, which has been reported and is ignored.
   /// One of its bases is declared inside the class or inside another of its bases.
   bool extends_local = false;
   /// While this is false, the table lacks inherited elements.

@@ -35,13 +35,23 @@ class Completion {
     check_classes(instance);
     bool sound = true;
     for (const std::uint32_t position : instance.type().layout().table->components) {
-      if (context_.diagnostics.attempt([&] { complete_component(Builder::component_at(instance, position)); }))
-        continue;
+      if (context_.diagnostics.attempt([&] { complete_member(instance, position); })) continue;
       Builder::leave_out(instance, position);
       sound = false;
     }
+    if (instance.type().layout().faulty) throw Reported();
     if (!sound && (!instance.type().is_model() || instance.is_element())) throw Reported();
     if (instance.type().is_connector()) context_.connectors.push_back(&instance);
+  }
+
+  void complete_member(Instance& instance, std::uint32_t position) {
+    try {
+      complete_component(Builder::component_at(instance, position));
+    } catch (const Error& error) {
+      // The bad modifier was probably meant to give that value.
+      if (error.code == Code::MissingValue && instance.type().layout().faulty) throw Reported();
+      throw;
+    }
   }
 
   /// A class that is modified, redeclared or constrained is checked even if nothing uses it.

@@ -211,6 +211,32 @@ package Modifiers "Inheritance and modification"
     der(angle) = second.k;
   end IndependentMistakes;
 
+  model MistakesBesideABadBase "A size that the bad modifier was meant for is not one of them"
+    // expect: status 1
+    // expect: says 'count'
+    // expect: says 'limit' is final
+    // expect: says 'strat'
+    // expect: says 'j'
+    // expect: never says no value
+    model Base
+      parameter Integer n;
+      final parameter Real limit = 1;
+      Real x[n] = ones(n);
+    end Base;
+    extends Base(count = 2, limit = 2); // expect: here
+    Real y(strat = 1) = time; // expect: here
+    Sheave.Rotational.Inertia shaft(j = 1); // expect: here
+  end MistakesBesideABadBase;
+
+  model MistakeBesideABadShortClass
+    // expect: status 1
+    // expect: says 'j'
+    // expect: says 'strat'
+    model Shaft = Sheave.Rotational.Inertia(j = 1); // expect: here
+    extends Shaft;
+    Real y(strat = 1) = time; // expect: here
+  end MistakeBesideABadShortClass;
+
   model TooManyVariables
     // expect: status 1
     // expect: code limit
