@@ -45,13 +45,12 @@ void StateSizes::reset() {
 }
 
 void StateSizes::couple(const Jacobian& jacobian, std::span<const double> states) {
-  if (couplings_) {
-    couplings_->renew(states, pending_);
-  } else {
-    couplings_.emplace(jacobian, states, instance_.experiment().longest_step());
+  if (!couplings_) {
+    couplings_.emplace(jacobian, states.size(), instance_.experiment().longest_step());
     seen_.resize(couplings_->nodes());
     seeded_.resize(couplings_->nodes());
   }
+  couplings_->renew(states, pending_);
 }
 
 /// Sizes are rounded to powers of two, so that each node is raised only so often.
@@ -67,7 +66,7 @@ void StateSizes::spread() {
   while (couplings_ && !pending_.empty()) {
     const std::uint32_t from = pending_.back();
     pending_.pop_back();
-    for (const auto [to, share] : couplings_->from(from)) {
+    for (const auto [to, entry, share] : couplings_->from(from)) {
       const double size = share * seen_[from];
       if (size <= std::max(seen_[to], kLeastSize) || seeded_[to]) continue;
       seen_[to] = size;

@@ -37,16 +37,25 @@ package SmallStates "States far below 1 that have no nominal value, and rounding
     assert(noEvent(abs(w^2*x - 1e-9*(1 - cos(w*max(time - 0.5, 0)))) < 2e-11), "the ringing is wrong");
   end StruckAtRest;
 
-  model DrivenByLargeState "A hundred volts, which are a state, stretch a crystal by ten nanometres, and it rings"
-    parameter Real w = 6000;
-    Real u(start = 100, fixed = true), x(start = 0, fixed = true), v(start = 0, fixed = true);
+  partial model Crystal "A hundred volts, which are a state, stretch it by ten nanometres, and it rings"
+    parameter Real w = 6000, from = 0;
+    Real u(start = 100, fixed = true), x(start = 0, fixed = true), v(start = 0, fixed = true), stretch;
   equation
-    der(u) = -u;
+    der(u) = -1e-6*u;
     der(x) = v;
-    der(v) = w^2*(1e-10*u - x);
-    assert(noEvent(abs(1e8*x - (exp(-time) - cos(w*time) + sin(w*time)/w)) < 0.02), "the ringing is wrong");
-    annotation(experiment(StopTime = 0.01));
+    der(v) = w^2*(stretch - x);
+    assert(noEvent(time > from + 0.01 or abs(1e8*x - 1 + cos(w*max(time - from, 0))) < 0.02), "the ringing is wrong");
+  end Crystal;
+
+  model DrivenByLargeState "A long run must not loosen the tolerance"
+    extends Crystal(stretch = 1e-10*u);
+    annotation(experiment(StopTime = 2, Interval = 1e-3));
   end DrivenByLargeState;
+
+  model DrivenAfterAnEvent
+    extends Crystal(from = 0.1, stretch = if time > from then 1e-12*u^2 else 0);
+    annotation(experiment(StopTime = 0.2));
+  end DrivenAfterAnEvent;
 
   model CouplingGrows "The gain starts tiny and ends large, and the steps must not chase the difference that it brings"
     Real a(start = 1, fixed = true), b(start = 3, fixed = true), x(start = 0, fixed = true);
