@@ -78,16 +78,21 @@ double StateChooser::quality_of(const ForcedChoice& choice) {
   return std::exp(factor(choice.matrix, rows) - best);
 }
 
-/// The quality depends on the variables' units, so it is only compared with what it has been.
+/// The quality depends on the variables' units, so it is only compared with what it has been. One that merely decays,
+/// as when a variable grows without bound, takes longer over its second fall than over its first.
+bool StateChooser::History::collapses(double time, double quality) {
+  best = std::max(best, quality);
+  if (quality >= best / 2) at_half = time;
+  if (quality >= best / 10) at_tenth = time;
+  return quality < best / 100 && (at_tenth == at_half || time - at_tenth < at_tenth - at_half);
+}
+
 void StateChooser::watch() {
-  constexpr double kLeastShare = 0.01;
   const std::vector<ForcedChoice>& choices = machine_.description().forced_choices;
-  best_qualities_.resize(choices.size());
+  histories_.resize(choices.size());
   for (std::size_t i = 0; i < choices.size() && !warned_; ++i) {
     const ForcedChoice& choice = choices[i];
-    const double quality = quality_of(choice);
-    best_qualities_[i] = std::max(best_qualities_[i], quality);
-    warned_ = quality < kLeastShare * best_qualities_[i];
+    warned_ = histories_[i].collapses(machine_.time(), quality_of(choice));
     if (!warned_) continue;
     Explainer& explainer = machine_.explainer();
     const std::string forced = list_text(explainer.names_of(choice.forced));

@@ -21,6 +21,13 @@ class StateChooser {
   bool is_watching() const { return !warned_ && !machine_.description().forced_choices.empty(); }
 
  private:
+  /// Of a forced choice: its greatest quality so far, and when it last had a half and a tenth of that.
+  struct History {
+    double best = 0, at_half = 0, at_tenth = 0;
+
+    bool collapses(double time, double quality);
+  };
+
   bool choose_in(const StateSet& set, bool first);
   bool is_selected(const StateSet& set, std::size_t candidate) const;
   double factor(const StateSet& set, bool all);
@@ -31,7 +38,7 @@ class StateChooser {
   Elimination elimination_;
   std::vector<std::size_t> columns_;
   std::vector<double> matrix_;
-  std::vector<double> best_qualities_;  ///< Of each forced choice, so far.
+  std::vector<History> histories_;
   bool warned_ = false;
 };
 

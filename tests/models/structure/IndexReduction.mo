@@ -141,4 +141,15 @@ package IndexReduction "Constraints on states, against closed forms"
     // expect: says hardly determines 'vy' from 'vx'
     annotation(experiment(StopTime = 0.25));
   end StruckOverTheTop;
+
+  model ForcedButRegular "The volume grows as exp(time), and the pressure determines it throughout"
+    Real p(start = 1, fixed = true, stateSelect = StateSelect.always), V(start = 1), q;
+  equation
+    p*V = 1;
+    der(p) = q - p;
+    der(V) = q + V;
+    // expect: value V at 5 = 148.413 +- 0.1
+    // expect: silent
+    annotation(experiment(StopTime = 5));
+  end ForcedButRegular;
 end IndexReduction;
