@@ -197,7 +197,7 @@ struct Landmarks {
   std::vector<Slot> instants;  ///< At which such an argument of abs, max, a square or the like is zero.
   /// The arguments of the other waves that feed derivatives, whose rates show only as the run goes on.
   std::vector<Slot> phases;
-  RoutineId compute_phases = kNone;  ///< Those that are no variables, from the values of `derivatives`.
+  RoutineId compute_phases = kNone;  ///< Those that are no variables, from the values of `routine` and `derivatives`.
 };
 
 /// pre(x)

@@ -34,10 +34,10 @@ void Forcing::follow(Machine& machine, const Experiment& experiment) {
 void Forcing::update(Machine& machine, const Experiment& experiment) {
   const Landmarks& landmarks = machine.description().landmarks;
   followed_ = kNever;  // A phase may have jumped.
-  follow(machine, experiment);
   longest_step_ = kNever;
   stops_.clear();
   if (!machine.attempt(landmarks.routine)) return;
+  follow(machine, experiment);
   for (const Slot rate : landmarks.rates) {
     longest_step_ = std::min(longest_step_, step_for(machine[rate], machine, experiment));
   }

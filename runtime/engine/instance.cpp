@@ -238,6 +238,7 @@ void Instance::restore(const Snapshot& snapshot) {
   relations_.starting = time() == experiment_.start;  // So that `time > start` is scheduled, if it is still false.
   samples_.ticks = snapshot.ticks;
   delays_ = snapshot.delays;
+  forcing_ = {};
   machine_.terminated = snapshot.terminated;
   between_events_ = !machine_.initializing();
   stage_ = between_events_ ? Stage::Nothing : Stage::Outputs;

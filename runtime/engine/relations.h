@@ -43,6 +43,7 @@ class Relations {
 
   /// Has the next event switch a relation that is at its threshold but has not passed it. False if it is not there.
   bool force(std::size_t i);
+  void unforce() { forced_.clear(); }
 
   /// Whether a `time > t` is false, and only waits for the present instant to pass.
   bool awaits_passing() const;

@@ -11,10 +11,11 @@ namespace sheave::runtime {
 namespace {
 
 /// Whether the derivatives are needed at each row anyway, or cost little.
-bool is_computed_at_rows(const Description& description) {
-  constexpr std::uint64_t kFewEquations = 200;
-  return description.equations < kFewEquations || description.needs_outputs_at_each_row ||
-         !description.relations.empty();
+bool can_check_steps(const Description& description) {
+  constexpr std::size_t kFewEquations = 1000;
+  const RoutineId routine = description.routines.derivatives;
+  return description.needs_outputs_at_each_row || !description.relations.empty() ||
+         routine >= description.routine_sites.size() || description.routine_sites[routine].size() < kFewEquations;
 }
 
 }  // namespace
@@ -25,7 +26,7 @@ Simulation::Simulation(Instance& instance, Observer* observer)
       integrator_(std::make_unique<Integrator>(instance, counts_)),
       search_(std::make_unique<CrossingSearch>(instance, *integrator_)),
       guard_(std::make_unique<ChatterGuard>(instance)),
-      checks_steps_(is_computed_at_rows(instance.description())) {
+      checks_steps_(can_check_steps(instance.description())) {
   restart();
 }
 
@@ -85,6 +86,7 @@ void Simulation::move_on(double target, double horizon) {
 /// Integrates the last stretch again, up to a step that ends where the instance is, so that error control sees it.
 void Simulation::go_back() {
   overlooked_ = instance_.time();
+  instance_.relations().unforce();
   integrator_->place(now_);
   integrator_->restart();
   search_->restart();

@@ -95,14 +95,13 @@ void write_running(Writer& writer, const Sorted& running, const Options& options
         return task.kind == Task::Kind::Loop && !writer.scheduler.loops[task.index].linear;
       });
 
-  watched.insert(watched.begin(), derivatives.begin(), derivatives.end());
   // A nonlinear loop stays on its branch only if it is followed in short steps.
   for (const TaskId id : demand.left()) {
     const Task& task = writer.scheduler.tasks[id];
     if (task.kind == Task::Kind::Loop && !writer.scheduler.loops[task.index].linear) demand.want(task.writes);
   }
   std::ranges::copy(demand.take_wanted(), std::back_inserter(watched));
-  description.landmarks = write_landmarks(writer, watched, derivatives);
+  description.landmarks = write_landmarks(writer, derivatives, watched);
   description.jacobian = writer.chain(work.states, derivatives, work.rates, Use::AtOutputs);
   if (options.linearization) write_linearization(writer, running, description);
 }

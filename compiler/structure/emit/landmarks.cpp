@@ -25,34 +25,21 @@ class LandmarkWriter {
     }
   }
 
-  void read(const Task& task) {
-    if (std::ranges::none_of(task.reads, [&](VariableId id) { return rates_[id] != nullptr; })) return;
+  void read(const Task& task, bool feeds_derivatives) {
+    const bool has_ramp = std::ranges::any_of(task.reads, [&](VariableId id) { return rates_[id] != nullptr; });
+    if (!has_ramp && !feeds_derivatives) return;
     if (task.kind == Task::Kind::Loop) {
       const Loop& loop = writer_.scheduler.loops[task.index];
-      for (const TaskId id : loop.inner) read(writer_.scheduler.tasks[id]);
-      for (const TaskId id : loop.residuals) read(writer_.scheduler.tasks[id]);
+      for (const TaskId id : loop.inner) read(writer_.scheduler.tasks[id], feeds_derivatives);
+      for (const TaskId id : loop.residuals) read(writer_.scheduler.tasks[id], feeds_derivatives);
     } else if (work_.equations[task.equation].kind == Equation::Kind::Real) {
       origin_ = work_.equations[task.equation].origin;
       const ir::Builder::At at(build_, origin_.place);
+      if (!has_ramp && !ir::any_node(task.value, [&](const Expr* node) { return phase_of(node) != nullptr; })) return;
       calls_.clear();
+      wants_phases_ = feeds_derivatives;
       search(task.value, build_.boolean(true));
-      if (const Expr* rate = rate_of(task.value)) rates_[task.target()] = held(rate);
-    }
-  }
-
-  /// After `read`, which finds the ramps.
-  void read_phases(const Task& task) {
-    if (task.kind == Task::Kind::Loop) {
-      const Loop& loop = writer_.scheduler.loops[task.index];
-      for (const TaskId id : loop.inner) read_phases(writer_.scheduler.tasks[id]);
-      for (const TaskId id : loop.residuals) read_phases(writer_.scheduler.tasks[id]);
-    } else if (work_.equations[task.equation].kind == Equation::Kind::Real) {
-      origin_ = work_.equations[task.equation].origin;
-      const ir::Builder::At at(build_, origin_.place);
-      ir::any_node(task.value, [&](const Expr* node) {
-        if (const Expr* phase = phase_of(node)) keep_phase(phase);
-        return false;
-      });
+      if (const Expr* rate = has_ramp ? rate_of(task.value) : nullptr) rates_[task.target()] = held(rate);
     }
   }
 
@@ -129,7 +116,7 @@ class LandmarkWriter {
              (expr->op == Op::Power && expr->operand(1)->is_literal() && std::fmod(expr->operand(1)->number(), 2) == 0);
     };
     if (const Expr* phase = phase_of(expr)) {
-      if (const Expr* rate = rate_of(phase)) keep(found_.rates, rate, guard);
+      keep_wave(phase, guard);
     } else if (is(Builtin::Min, Builtin::Max) || expr->is_relation()) {
       keep_zero(build_.subtract(argument, expr->operand(1)), guard);
     } else if (is(Builtin::Abs, Builtin::Sign, Builtin::Tanh, Builtin::Atan, Builtin::Cosh) || is_square()) {
@@ -159,8 +146,12 @@ class LandmarkWriter {
     }
   }
 
-  void keep_phase(const Expr* phase) {
-    if (ir::any_node(phase, is_bound) || rate_of(phase) || !phases_.insert(phase).second) return;
+  void keep_wave(const Expr* phase, const Expr* guard) {
+    if (const Expr* rate = rate_of(phase)) return keep(found_.rates, rate, guard);
+    if (!wants_phases_ || ir::any_node(phase, is_bound)) return;
+    phase = build_.if_else(guard, phase, build_.real(0));
+    if (!phases_.insert(phase).second) return;
+    if (guard->op == Op::Variable) needed_.insert(guard->variable);
     if (phase->op != Op::Variable) {
       const Expr* variable = work_.new_real(Source::Runtime);
       phase_steps_.push_back(writer_.assignment(variable->variable, phase, origin_));
@@ -204,6 +195,7 @@ class LandmarkWriter {
   Workspace& work_;
   ir::Builder& build_;
   ir::Origin origin_;
+  bool wants_phases_ = false;       ///< Of the task that is being read.
   std::vector<const Expr*> rates_;  ///< Of each variable that is a ramp.
   std::unordered_set<const Expr*> calls_;
   std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> kept_, phases_;
@@ -216,10 +208,11 @@ class LandmarkWriter {
 
 }  // namespace
 
-runtime::Landmarks write_landmarks(Writer& writer, std::span<const TaskId> tasks, std::span<const TaskId> derivatives) {
+runtime::Landmarks write_landmarks(Writer& writer, std::span<const TaskId> derivatives,
+                                   std::span<const TaskId> others) {
   LandmarkWriter landmarks(writer);
-  for (const TaskId id : tasks) landmarks.read(writer.scheduler.tasks[id]);
-  for (const TaskId id : derivatives) landmarks.read_phases(writer.scheduler.tasks[id]);
+  for (const TaskId id : derivatives) landmarks.read(writer.scheduler.tasks[id], true);
+  for (const TaskId id : others) landmarks.read(writer.scheduler.tasks[id], false);
   return landmarks.finish();
 }
 

@@ -199,4 +199,27 @@ package Pulses "Waves and pulses that a long step could leap over, against close
     // expect: value pulses at 1 = 1 +- 0
     // expect: value area at 1 = 0.003 +- 5e-5
   end EventInsideBump;
+
+  model RootInsideBump "The guarded root reaches its threshold in the middle of a bump that the step had missed"
+    Real s(start = 0, fixed = true), v(start = 1, fixed = true), area(start = 0, fixed = true);
+    Real root = if 0.6131 - s > 0 then sqrt(0.6131 - s) else 0;
+  equation
+    der(s) = v;
+    der(v) = 0.1*v;
+    der(area) = v*max(0, 1 - abs(s - 0.6131)/0.0005);
+    // expect: value area at 1 = 0.0005 +- 2e-5
+    // expect: stat events = 1
+  end RootInsideBump;
+
+  model IdleRipple "A wave counts only while its branch is taken"
+    Real phi(start = 0, fixed = true), w(start = 300, fixed = true), q(start = 0, fixed = true);
+  equation
+    der(phi) = w;
+    der(w) = -1e-9*w;
+    der(q) = if time > 99.9 then max(0, sin(48*phi) - 0.5) else 0;
+    // The mean is (sqrt(3) - pi/3)/(2*pi).
+    // expect: value q at 100 = 0.0109 +- 2e-4
+    // expect: stat steps <= 50000
+    annotation(experiment(StopTime = 100));
+  end IdleRipple;
 end Pulses;
