@@ -36,8 +36,7 @@ class CallSizes {
 
   /// With the sizes that can be known. Unless `evaluating`, no parameter is evaluated for it.
   const ir::Type* type_of(const ir::FunctionVariable& variable, bool evaluating) {
-    if (!variable.local)
-      throw Error(Code::Cycle, cx_.place(), "'{}' is called in its own declarations", callee_.name.str());
+    callee_.require_declared({&variable, 1}, cx_.place());
     if (has_known_sizes(variable.local->type)) return variable.local->type;
     Values sizes = variable.sizes;
     for (Value& size : sizes) {
@@ -153,6 +152,7 @@ Value call_vectorised(const Context& cx, const Callee& callee, Value function_va
 }
 
 Value call_callee(const Context& cx, const Callee& callee, Value function_value, Arguments arguments) {
+  callee.require_declared(callee.inputs, cx.place());
   check_purity(cx, callee);
   Values values;
   std::vector<std::size_t> extra;

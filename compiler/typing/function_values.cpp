@@ -29,6 +29,7 @@ Values bound_inputs(Value closure) {
 Value as_closure(const Context& cx, Value function) {
   if (function->op == ir::Op::Closure) return function;
   const Callee& signature = callee_of(function->type->function);
+  signature.require_declared(cx.place());
   Callee& wrapper = *cx.build.arena().make<Callee>(signature);
   wrapper.name = Symbol(signature.name.str() + ".call");
   wrapper.stage = Callee::Stage::Defined;
@@ -59,6 +60,7 @@ bool agree(const Context& cx, const ir::FunctionVariable& a, const ir::FunctionV
 
 Value function_value(const Context& cx, instance::Class& function) {
   const Callee& callee = cx.typer.functions.definition(function, cx.place());
+  callee.require_declared(callee.inputs, cx.place());
   return cx.build.closure(&callee, {}, cx.typer.types.of_function(callee));
 }
 
@@ -87,15 +89,17 @@ Value convert_function(const Context& cx, Value function, const ir::Type* type) 
   if (function->type == type && function->count == 0) return function;
   function = as_closure(cx, function);
   const Callee& callee = callee_of(function->function);
-  const ir::Function& wanted = *type->function;
+  const Callee& wanted = callee_of(type->function);
+  wanted.require_declared(cx.place());
   const auto misfit = [&](std::string_view what, const ir::FunctionVariable& variable) {
     return Error(Code::Type, cx.place(), "'{}' cannot stand for '{}': it lacks an {} like '{} {}' in the same position",
                  callee.name.str(), wanted.name.str(), what, ir::to_string(*variable.local->type),
                  variable.local->name.str());
   };
   for (std::size_t i = 0; i < wanted.outputs.size(); ++i) {
-    if (i >= callee.outputs.size() || !agree(cx, callee.outputs[i], wanted.outputs[i]))
-      throw misfit("output", wanted.outputs[i]);
+    if (i >= callee.outputs.size()) throw misfit("output", wanted.outputs[i]);
+    callee.require_declared({&callee.outputs[i], 1}, cx.place());
+    if (!agree(cx, callee.outputs[i], wanted.outputs[i])) throw misfit("output", wanted.outputs[i]);
   }
   Values bound = bound_inputs(function);
   Defaults defaults(cx.without_events(), *callee.root, Missing::Refuse);

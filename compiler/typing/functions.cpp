@@ -100,6 +100,16 @@ std::size_t Callee::input_number(Symbol input) const {
   return number;
 }
 
+void Callee::require_declared(std::span<const ir::FunctionVariable> variables, Place use) const {
+  if (std::ranges::any_of(variables, [](const ir::FunctionVariable& variable) { return !variable.local; }))
+    throw Error(Code::Cycle, use, "'{}' is used in its own declarations", name.str());
+}
+
+void Callee::require_declared(Place use) const {
+  require_declared(inputs, use);
+  require_declared(outputs, use);
+}
+
 const ir::FunctionVariable* Callee::variable(const ir::Local* local) const {
   for (const auto* group : {&inputs, &outputs, &locals}) {
     for (const ir::FunctionVariable& candidate : *group) {

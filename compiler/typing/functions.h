@@ -25,6 +25,10 @@ struct Callee : ir::Function {
 
   /// The position of an input, or the number of inputs if there is none of that name.
   std::size_t input_number(Symbol input) const;
+  /// Throws if one of these variables is yet to be declared, because its own declaration uses the function.
+  void require_declared(std::span<const ir::FunctionVariable> variables, Place use) const;
+  /// The same for all inputs and outputs.
+  void require_declared(Place use) const;
   /// An input, an output or a protected variable; otherwise null.
   const ir::FunctionVariable* variable(const ir::Local* local) const;
   /// Adds a protected variable that takes the size of what is assigned to it.

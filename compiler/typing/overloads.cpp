@@ -35,6 +35,7 @@ void add_candidates(const Context& cx, Class* record, std::string_view name, Can
   if (!holder) return;
   const auto add = [&](Class& type) {
     Callee& function = cx.typer.functions.signature(type);
+    function.require_declared(cx.place());
     if (const std::string_view rule = broken_rule(cx, function, *record, name); !rule.empty()) {
       throw Error(Code::Operator, function.place, "as a function of the operator {}, '{}' must {}", name,
                   function.name.str(), rule);
