@@ -255,9 +255,13 @@ void Engine::record() {
   for (TransportLine& transport : transports_) transport.record(machine_);
 }
 
-bool Engine::complete_step(bool chooses) {
+void Engine::pass_point() {
   if (keeps_records() || machine_.withheld) compute(Stage::Roots);
   record();
+}
+
+bool Engine::complete_step(bool chooses) {
+  pass_point();
   if (description().has_continuous_checks) {
     compute(Stage::Outputs);
     machine_.run(description().routines.checks);

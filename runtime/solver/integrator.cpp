@@ -313,6 +313,13 @@ std::span<const double> Integrator::states_at(double time) {
   return work_;
 }
 
+std::span<const double> Integrator::allowed_errors() {
+  if (weights_.empty()) return {};
+  scaling_.weigh(scaling_.states(), std::max(length_, scaling_.instant()), stepper().traits().strictness, weights_);
+  for (double& weight : weights_) weight = 1 / weight;
+  return weights_;
+}
+
 /// The defect is the true derivatives minus the polynomial's slope. Its integral is the error that the step did not
 /// see. The part of it that a stiff state would damp away within the step does not count.
 bool Integrator::has_overlooked(double since, double time, bool is_corner, std::span<const double> slopes) {

@@ -50,6 +50,8 @@ class Integrator {
   /// Whether the last step has leapt over something. `slopes` are the true derivatives at `time`, which is inside the
   /// step, and stand for the stretch from `since`. The calls for one step add up.
   bool has_overlooked(double since, double time, bool is_corner, std::span<const double> slopes);
+  /// The error that each state may have in the last step. They last until the next call.
+  std::span<const double> allowed_errors();
 
   const Scaling& scaling() const { return scaling_; }
 

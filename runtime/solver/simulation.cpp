@@ -160,6 +160,7 @@ void Simulation::look_ahead(double horizon) {
     stop.is_singular = finding == Lookout::Finding::Corner;
     if (stop.time > overlooked_ &&
         integrator.has_overlooked(now_, stop.time, stop.is_singular, engine_.derivatives())) {
+      lookout.note_overlooked();
       return go_back(stop.time);
     }
     if (finding == Lookout::Finding::Event) stop.kind = Stop::Kind::StateEvent;
@@ -176,7 +177,7 @@ void Simulation::look_ahead(double horizon) {
 }
 
 void Simulation::commit() {
-  // The companion takes its own steps, and need not stop where the lookout has only looked.
+  // Where the lookout has only looked, the companion need not stop, and assertions wait for the end of the step.
   const bool goes_on = next_->kind == Stop::Kind::Plain && !next_->is_singular &&
                        next_->time < parts_->integrator.time() && engine_.description().state_sets.empty();
   if (companion_ != nullptr && !goes_on) {
@@ -196,7 +197,9 @@ void Simulation::commit() {
     guard.count_scheduled();
   } else {
     guard.watch(parts_->lookout.signals());
-    if (engine_.complete_step()) {
+    if (goes_on) {
+      engine_.pass_point();
+    } else if (engine_.complete_step()) {
       restart();
     } else if (stop.kind == Stop::Kind::Corner) {
       parts_->integrator.carry_on();

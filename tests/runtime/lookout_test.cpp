@@ -7,6 +7,8 @@
 #include <functional>
 #include <numbers>
 #include <random>
+#include <set>
+#include <tuple>
 
 #include "runtime/solver/noise.h"
 
@@ -20,20 +22,23 @@ constexpr double kBand = 1e-10;
 
 class Formulas final : public Subject {
  public:
-  Formulas& add(Kind kind, std::function<double(double)> formula) {
-    formulas_.emplace_back(kind, std::move(formula));
+  /// Each is an operation of its own, unless `instance` makes it one more of the first.
+  Formulas& add(Kind kind, std::function<double(double)> formula, SiteId instance = 0) {
+    formulas_.emplace_back(kind, std::move(formula), instance);
     return *this;
   }
 
   bool read(double time, std::vector<Signal>& signals) override {
     ++readings;
     signals.clear();
-    for (const auto& [kind, formula] : formulas_) {
+    for (const auto& [kind, formula, instance] : formulas_) {
       const double noise = kind == Kind::Margin ? kBand : 0;
-      signals.emplace_back(kind, 0, static_cast<std::uint32_t>(signals.size()), formula(time) + noise, noise);
+      const auto operation = static_cast<std::uint32_t>(instance == 0 ? signals.size() : 0);
+      signals.emplace_back(kind, instance, operation, formula(time) + noise, noise);
     }
     return std::ranges::none_of(signals, [](const Signal& signal) { return std::isnan(signal.value); });
   }
+  std::uint32_t text_of(SiteId /*site*/) const override { return 0; }
   void give_up(SiteId /*site*/) override { ADD_FAILURE() << "a signal was given up"; }
 
   /// Goes up to the first event or fault, or else to the time 1.
@@ -43,18 +48,22 @@ class Formulas final : public Subject {
     Finding finding = Finding::Clear;
     while (finding != Finding::Event && finding != Finding::Fault && lookout.time() < 1) {
       finding = lookout.move(1);
-      if (finding == Finding::Corner) corners.push_back(lookout.time());
+      stops.push_back(lookout.time());
+      if (finding != Finding::Corner) continue;
+      corners.push_back(lookout.time());
+      if (corners_matter) lookout.note_overlooked();
     }
     reached = lookout.time();
     return finding;
   }
 
+  bool corners_matter = false;
   int readings = 0;
   double reached = 0;
-  std::vector<double> corners;
+  std::vector<double> stops, corners;
 
  private:
-  std::vector<std::pair<Kind, std::function<double(double)>>> formulas_;
+  std::vector<std::tuple<Kind, std::function<double(double)>, SiteId>> formulas_;
 };
 
 TEST(Lookout, LocatesTheFirstOfTwoCrossings) {
@@ -101,9 +110,45 @@ TEST(Lookout, StopsAtEveryCornerOfAFastWave) {
   model.add(Kind::Wave, [](double t) { return kRate * t; }).add(Kind::Corner, [](double t) {
     return std::sin(kRate * t) - 0.999;
   });
+  model.corners_matter = true;
   model.walk();
   ASSERT_EQ(model.corners.size(), 1000);
   EXPECT_NEAR(model.corners.back(), (999 * std::numbers::pi - std::asin(0.999)) / kRate, 1e-9);
+}
+
+TEST(Lookout, PassesOverMostOfACrowdOfHarmlessCorners) {
+  constexpr SiteId kParts = 2000;
+  Formulas model;
+  for (SiteId part = 1; part < kParts; ++part) {
+    model.add(Kind::Corner, [=](double t) { return t - 1.0 * part / kParts; }, part);
+  }
+  model.walk();
+  EXPECT_LT(model.readings, kParts / 2);
+}
+
+/// Nothing is overlooked here, as when a factor of zero hides the pulses from the derivatives for now.
+TEST(Lookout, StopsInEveryPulseThatCornersMake) {
+  constexpr double kRate = 100 * std::numbers::pi;
+  const auto wave = [](double t) { return std::sin(kRate * t - 1); };
+  Formulas wedges, windows;
+  wedges.add(Kind::Corner, wave).add(Kind::Corner, [=](double t) { return std::abs(wave(t)) - 1e-4; });
+  windows.add(Kind::Corner, wave).add(Kind::Corner, [=](double t) { return wave(t) - 1e-4; });
+  for (Formulas* model : {&wedges, &windows}) {
+    model->add(Kind::Wave, [](double t) { return kRate * t; }).walk();
+    std::set<long> visited;
+    for (const double t : model->stops) {
+      if (wave(t) < 1e-4 && wave(t) > (model == &wedges ? -1e-4 : 0))
+        visited.insert(std::lround((kRate * t - 1) / std::numbers::pi));
+    }
+    EXPECT_EQ(visited.size(), 100);
+  }
+}
+
+TEST(Lookout, CrossesASpliceInFewReadings) {
+  Formulas flat, splice;
+  flat.add(Kind::Corner, [](double t) { return t + 1; }).walk();
+  splice.add(Kind::Knee, [](double t) { return std::tan(0.999999999 * std::numbers::pi * (t - 0.5)); }).walk();
+  EXPECT_LT(splice.readings, flat.readings + 25);
 }
 
 TEST(Lookout, LearnsToPassOverNoise) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace sheave::runtime {
@@ -19,6 +20,8 @@ constexpr double kDivisorGrowth = 3;  // Times its distance from zero.
 constexpr double kFlankShare = 0.5;
 /// The bulge of a signal's parabola is uncertain by this many times the miss of its last extrapolation.
 constexpr double kBulgeMisses = 3;
+/// An extrapolation fits if it misses by less than this share of the change.
+constexpr double kFitShare = 0.2;
 /// A signal that ends this near zero, as a share of its change, has been followed up to its corner.
 constexpr double kArrivalShare = 0.03;
 
@@ -40,7 +43,7 @@ void Channels::take(std::span<const Signal> reading) {
 
 const Channels::Verdict& Channels::judge(double time, Stride stride) {
   verdict_.load = 0;
-  verdict_.doubtful = false;
+  verdict_.doubtful = verdict_.insistent = false;
   verdict_.corners.clear();
   verdict_.events.clear();
   thrown_.clear();
@@ -72,6 +75,7 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
     }
     holds_up_ = false;
     judge_course(index, reading_[place], course, span <= fine_);
+    verdict_.insistent |= holds_up_ && (kind == Kind::Margin || kind == Kind::Growth || kind == Kind::Branch);
     if (!holds_up_ || span > fine_ || stride == Stride::AcrossCorner) continue;
     channel.trouble = std::max(std::abs(course.to - course.from), course.noise);
     list(index);
@@ -81,18 +85,35 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
 
 Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch) const {
   const Signal& signal = reading_[place];
-  const auto [values, known] = history_.past(place);
-  const auto [from, second, third] = values;
-  const double to = signal.value, change = to - from;
+  History::Past past = history_.past(place);
   const double noise =
       std::max(channels_[history_.channel_at(place)].noise, signal.kind() == Kind::Margin ? 0 : signal.noise);
-  Course course{
-      from,  to,       std::min(from, to), std::max(from, to), 0, std::max(std::abs(change), std::abs(from - second)),
-      noise, known > 1};
-  if (!course.has_history) {
-    if (signal.kind() == Kind::Recorded) course.miss = std::max(0.0, std::abs(change) - noise);
-    return course;
-  }
+  Course course = follow(past, signal.value, noise, stretch);
+  const double change = std::abs(course.to - course.from);
+  if (!course.has_history && signal.kind() == Kind::Recorded) course.miss = std::max(0.0, change - noise);
+  if (signal.kind() != Kind::Knee || course.miss <= kFitShare * change || course.from * course.to <= 0) return course;
+  // Near a pole, as in tanh(tan(x)), it is the reciprocal that follows a parabola.
+  for (double& value : past.values) value = 1 / value;
+  const Course inverse = follow(past, 1 / signal.value, 0, stretch);
+  if (inverse.miss <= kFitShare * std::abs(inverse.to - inverse.from))
+    std::tie(course.low, course.high) = std::minmax(course.from, course.to);
+  return course;
+}
+
+Channels::Course Channels::follow(const History::Past& past, double to, double noise, const Stretch& stretch) const {
+  const auto [values, known] = past;
+  const auto [from, second, third] = values;
+  const double change = to - from;
+  Course course{.earlier = known > 1 ? second : std::numeric_limits<double>::quiet_NaN(),
+                .from = from,
+                .to = to,
+                .low = std::min(from, to),
+                .high = std::max(from, to),
+                .miss = 0,
+                .pace = std::max(std::abs(change), std::abs(from - second)),
+                .noise = noise,
+                .has_history = known > 1};
+  if (!course.has_history) return course;
   const double blur = noise * (1 + stretch.newer[known] + stretch.older[known]);
   const double miss =
       std::abs(change - stretch.newer[known] * (from - second) + stretch.older[known] * (second - third));
@@ -129,12 +150,16 @@ void Channels::doubt(std::uint32_t index) {
 
 void Channels::judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine) {
   const Channel& channel = channels_[index];
-  const auto [from, to, low, high, miss, pace, noise, has_history] = course;
+  const auto [earlier, from, to, low, high, miss, pace, noise, has_history] = course;
   const double width = high - low, change = std::abs(to - from), distance = std::max({low, -high, 0.0});
   const double range = std::max(channel.highest, to) - std::min(channel.lowest, to);
   const auto crossing = [&](double level, double direction) {
-    return Crossing{index, level, direction, direction * (from - level), direction * (to - level), signal.noise};
+    const auto from_level = [=](double value) { return direction * (value - level); };
+    return Crossing{index,          signal.site,         signal.source, level, direction, from_level(from),
+                    from_level(to), from_level(earlier), signal.noise};
   };
+  // Nothing hides on a tail that was read where it is greatest.
+  const bool is_on_tail = distance >= (1 - kFitShare) * std::min(std::abs(from), std::abs(to));
   // Three crossings would look like one, unless the signal goes as its history says.
   const bool is_erratic = has_history && 2 * miss > change;
   const Kind kind = signal.kind();
@@ -151,7 +176,7 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
         verdict_.corners.push_back(crossing(0, -std::copysign(1.0, to)));
       } else if (from > 0 ? low < -noise : high > noise) {
         doubt(index);
-      } else if (kind == Kind::Divisor && distance > noise) {
+      } else if (kind == Kind::Divisor && distance > noise && !is_on_tail) {
         object(index, width / (kDivisorGrowth * distance));
       }
       return;
@@ -170,7 +195,7 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
       return object(index, width / (kExponent + std::max(top - high, 0.0)));
     }
     case Kind::Knee:
-      return object(index, width / (kKneeWidth + distance));
+      return object(index, is_on_tail && distance > kKneeWidth ? 0 : width / (kKneeWidth + distance));
     case Kind::Replayed:
       return object(index, change / kFlankShare);
     case Kind::Unknown: {

@@ -22,10 +22,12 @@ class Channels {
   /// A signal has passed a level. `direction*(value - level)` was not negative at the last reading, and is now.
   struct Crossing {
     std::uint32_t channel;
+    SiteId site;           ///< As in its Signal.
+    std::uint32_t source;  ///< As in its Signal.
     double level, direction;
     double before, after;  ///< That distance, at the two readings.
+    double earlier;        ///< At the reading before them; NaN if there is none.
     double noise;
-    double greatest = 0;  ///< The greatest size of it that has been seen on the way.
   };
 
   struct Verdict {
@@ -33,6 +35,8 @@ class Channels {
     double load = 0;
     /// Some signal may have reached its level and come back.
     bool doubtful = false;
+    /// The objection is from a margin, an exponent or a loop's branch. Those are followed however short the stride.
+    bool insistent = false;
     std::uint32_t objector = 0;  ///< A channel that is to blame for `load` or `doubtful`.
     std::vector<Crossing> corners, events;
   };
@@ -48,6 +52,8 @@ class Channels {
   enum class Stride : std::uint8_t { Plain, UpToCorner, AcrossCorner };
   /// Of the stretch from the last reading that was accepted.
   const Verdict& judge(double time, Stride stride);
+  /// The time of the crossings' `earlier` values.
+  double earlier_time() const { return times_[1]; }
   /// The stride ends at the last reading. `afresh` forgets the earlier readings, which lie before a corner.
   void accept(double time, bool afresh);
 
@@ -88,7 +94,7 @@ class Channels {
 
   /// What a signal may have done since the last reading.
   struct Course {
-    double from, to, low, high;
+    double earlier, from, to, low, high;
     double miss;  ///< Of the extrapolation.
     double pace;  ///< Its greater change, in this stretch or the one before.
     double noise;
@@ -98,6 +104,7 @@ class Channels {
   };
 
   Course course_of(std::uint32_t place, const Stretch& stretch) const;
+  Course follow(const History::Past& past, double to, double noise, const Stretch& stretch) const;
   void judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine);
   void object(std::uint32_t index, double load);
   void doubt(std::uint32_t index);

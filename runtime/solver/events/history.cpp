@@ -31,9 +31,11 @@ void History::lay_out(std::span<const Signal> reading) {
   const auto resize = [size = reading.size()](auto&... vectors) { (vectors.resize(size), ...); };
   resize(origins_, assigned_, restless_, values_, excess_, past_[0], past_[1], past_[2], known_, free_move_,
          free_share_);
+  std::uint32_t first = kNone;
   for (std::uint32_t place = 0; place < reading.size(); ++place) {
     const Signal& signal = reading[place];
-    Channel& channel = channels_[assigned_[place] = assign(origins_[place] = signal.origin())];
+    first = first_turn(origins_[place] = signal.origin(), first);
+    Channel& channel = channels_[assigned_[place] = next_turn(first)];
     channel.place = place;
     values_[place] = signal.value;
     const Past own = channel.accepted == accepted_ ? channel.past : Past{};
@@ -66,18 +68,26 @@ void History::keep_newest(std::uint32_t place) {
   known_[place] = 1;
 }
 
-std::uint32_t History::assign(std::uint64_t origin) {
-  const auto add = [this] {
-    channels_.emplace_back();
-    return static_cast<std::uint32_t>(channels_.size() - 1);
-  };
+std::uint32_t History::add_channel() {
+  channels_.emplace_back();
+  return static_cast<std::uint32_t>(channels_.size() - 1);
+}
+
+/// The channel of an operation's first turn. It is usually the one that came after `before` the last time.
+std::uint32_t History::first_turn(std::uint64_t origin, std::uint32_t before) {
+  const std::uint32_t guess = before == kNone ? kNone : channels_[before].follower;
+  if (guess != kNone && channels_[guess].origin == origin) return guess;
   const auto [entry, is_new] = first_turns_.try_emplace(origin, 0);
-  if (is_new) entry->second = add();
-  const std::uint32_t first = entry->second;
+  if (is_new) channels_[entry->second = add_channel()].origin = origin;
+  if (before != kNone) channels_[before].follower = entry->second;
+  return entry->second;
+}
+
+std::uint32_t History::next_turn(std::uint32_t first) {
   std::uint32_t index = first;
   if (channels_[first].layout == layout_) {
     const std::uint32_t last = channels_[first].last_turn;
-    index = channels_[last].next != kNone ? channels_[last].next : add();
+    index = channels_[last].next != kNone ? channels_[last].next : add_channel();
     channels_[last].next = index;
   }
   channels_[first].last_turn = index;

@@ -53,10 +53,14 @@ class History {
     std::uint32_t first = 0;     ///< That of its first turn.
     /// In a first turn's channel: the latest turn's, in the present layout and in the last that was accepted.
     std::uint32_t last_turn = 0, accepted_last_turn = 0;
+    std::uint32_t follower = kNone;  ///< Likewise: the first turn of the operation that last came after it.
+    std::uint64_t origin = 0;        ///< Likewise: its Signal::origin.
   };
 
   void lay_out(std::span<const Signal> reading);
-  std::uint32_t assign(std::uint64_t origin);
+  std::uint32_t add_channel();
+  std::uint32_t first_turn(std::uint64_t origin, std::uint32_t before);
+  std::uint32_t next_turn(std::uint32_t first);
   void forget_shifted(std::span<const Signal> reading);
 
   std::vector<Channel> channels_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace sheave::runtime {
@@ -13,8 +12,6 @@ constexpr double kFineShare = 1e-6;
 constexpr double kGrowth = 4, kSafety = 0.8;
 /// Without a history a signal cannot show that it bends, so the first strides after an event or a corner are short.
 constexpr double kFreshShare = 1.0 / 8;
-/// A corner is located to this share of the stride, and an event to this share of its relation's band.
-constexpr double kCornerShare = 1e-9, kEventAim = 0.05;
 
 }  // namespace
 
@@ -23,11 +20,13 @@ Lookout::Lookout(Subject& subject, const Experiment& experiment, double blind_st
       experiment_(experiment),
       blind_stride_(blind_stride),
       channels_(experiment.tolerance, kFineShare * experiment.duration()),
+      record_([&subject](SiteId site) { return subject.text_of(site); }),
       stride_(kFineShare * experiment.duration() / kFreshShare),
       paced_time_(experiment.start) {}
 
 void Lookout::restart(double time) {
   read(time);
+  record_.sift({});
   accept(time, true, false);
   corner_.reset();
 }
@@ -36,6 +35,12 @@ void Lookout::restart(double time) {
 double Lookout::longest_stride() const {
   const double scale = std::max(1.0, (time_ - experiment_.start) / experiment_.duration());
   return scale * (channels_.has_opaque() ? blind_stride_ : experiment_.horizon());
+}
+
+/// Corners are located this closely, and only insistent signals are followed in shorter strides.
+double Lookout::grain(double time) const {
+  constexpr double kShare = 1e-10;
+  return std::max(kShare * (time - experiment_.start), experiment_.resolution(time));
 }
 
 bool Lookout::skip(double end) {
@@ -63,6 +68,7 @@ bool Lookout::read(double time) {
 
 Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
   channels_.accept(time, afresh);
+  record_.pass();
   time_ = time;
   if (afresh) stride_ = kFreshShare * std::min(stride_, longest_stride());
   return event ? Finding::Event : afresh ? Finding::Corner : Finding::Clear;
@@ -73,8 +79,7 @@ Lookout::Finding Lookout::move(double end) {
   for (bool first = true;; first = false) {
     const bool in_corner = corner_ && time_ >= corner_->low;
     const double time = in_corner ? std::min(corner_->high, end) : plan(end), length = time - time_;
-    const double resolution = experiment_.resolution(time);
-    const bool is_least = length <= 2 * resolution;
+    const bool is_least = length <= 2 * experiment_.resolution(time);
     if (!read(time)) {
       if (is_least) return Finding::Fault;
       corner_.reset();
@@ -84,125 +89,105 @@ Lookout::Finding Lookout::move(double end) {
     using enum Channels::Stride;
     const bool arrives = corner_ && time == corner_->low;
     const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : Plain);
-    const bool objects = verdict.doubtful || verdict.load > 1;
-    if (in_corner || (is_least && objects)) {
-      // A signal that moves too far even in the shortest stride has jumped, which counts as a corner.
+    record_.hear(verdict, time);
+    const Crossings& corners = record_.sift(verdict.corners);
+    const bool objects = verdict.doubtful || verdict.load > 1, has_corners = !corners.empty();
+    const bool is_fine = is_least || (length <= 2 * grain(time) && !verdict.insistent);
+    // A signal that moves too far even in the shortest stride has jumped, which counts as a corner.
+    const bool is_corner = in_corner || (is_fine && (objects || has_corners));
+    if (is_corner) {
       corner_.reset();
+      record_.acquit(verdict.corners);
       if (!in_corner) stride_ = std::max(stride_, kFineShare * longest_stride());
       check_pace(verdict.objector);
-      return accept(time, true, !verdict.events.empty());
-    }
-    if ((verdict.doubtful || !verdict.corners.empty()) && subject_.iterates() && shake_backoff_.is_due()) {
-      measure_iteration(time);
+    } else if ((verdict.doubtful || has_corners) && shake_backoff_.is_due()) {
+      measure_errors(time);
       continue;
-    }
-    if (!is_least && !verdict.corners.empty()) {
-      const Search search = find_corner(verdict.corners, time, verdict.load <= 1);
-      if (search == Search::Fault) stride_ = length / 2;
-      if (search != Search::Jumps) continue;
-    }
-    if (objects) {
+    } else if (const Search search = has_corners ? find_corner(corners, time, verdict.load <= 1) : Search::Jumps;
+               search != Search::Jumps) {
+      stride_ = search == Search::Fault ? length / 2 : 2 * length;
+      continue;
+    } else if (objects) {
       stride_ = length * std::clamp(kSafety / verdict.load, kLeastShare, 0.5);
       continue;
+    } else {
+      const double free_stride = first || arrives ? std::max(stride_, kGrowth * length) : 2 * length;
+      stride_ = std::min(free_stride, kSafety * length / verdict.load);
+      if (time < end && length < longest_stride() / 2) check_pace(verdict.objector);
     }
-    const double free_stride = first ? std::max(stride_, kGrowth * length) : 2 * length;
-    stride_ = std::min(free_stride, kSafety * length / verdict.load);
-    if (time < end && length < longest_stride() / 2) check_pace(verdict.objector);
-    if (verdict.events.empty() && (read_time_ == time || read(time))) return accept(time, false, false);
-    if (verdict.events.empty()) return Finding::Fault;
-    const Channels::Crossing& lead = verdict.events.front();
-    band_time_ = length * lead.noise / (lead.before - lead.after);
-    Crossings events = verdict.events;
-    Bracket event{time_, time};
-    if (locate(events, event, resolution / 2, kEventAim) && (read_time_ == event.high || read(event.high))) {
-      return accept(event.high, false, true);
-    }
+    if (verdict.events.empty())
+      return read_time_ == time || read(time) ? accept(time, is_corner, false) : Finding::Fault;
+    if (const std::optional<double> event = find_event(verdict.events, time)) return accept(*event, false, true);
     stride_ = length / 2;
   }
 }
 
 /// At a true corner, a signal's distance from its level shrinks with the bracket. If every signal jumps across instead,
 /// the cause is rounding noise or a feature that another signal shows. `is_resolved` says that no other shows one.
+/// A guess that is good enough is not tried here, since the walk reads on both sides of it.
 Lookout::Search Lookout::find_corner(const Crossings& found, double time, bool is_resolved) {
-  constexpr double kFirstShare = 1.0 / 256, kShrunk = 0.1;
-  const double length = time - time_, resolution = experiment_.resolution(time);
-  Crossings crossings = found;
-  Bracket bracket{time_, time};
-  if (!locate(crossings, bracket, std::max(kFirstShare * length, resolution), 0)) return Search::Fault;
+  constexpr double kTellingShare = 1.0 / 256;
+  const double telling = kTellingShare * (time - time_);
+  const double width = std::max(std::min(grain(time), telling), experiment_.resolution(time));
+  CrossingSearch search(found, channels_.earlier_time(), {time_, time}, 0);
+  record_.begin_trial(time);
   bool is_true = false;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const Channels::Crossing& crossing = crossings[i];
-    // One that is exactly on its level may already have switched the others.
-    if (crossing.after > 0 || crossing.before == crossing.after ||
-        crossing.before - crossing.after > kShrunk * std::max(crossing.greatest, found[i].before - found[i].after))
-      continue;
-    is_true = true;
-    channels_.trust(crossing.channel);
-  }
-  if (!is_true) {
-    for (const Channels::Crossing& crossing : found) {
-      if (is_resolved) channels_.suspect(crossing.channel, crossing.before - crossing.after);
+  while (const std::optional<CrossingSearch::Guess> guess = search.guess()) {
+    const Bracket bracket = search.bracket();
+    if (guess->error <= width / 2) {
+      channels_.trust(found[search.lead()].channel);
+      corner_ = {std::max(bracket.low, guess->time - width / 2), std::min(bracket.high, guess->time + width / 2)};
+      return Search::Found;
     }
-    return Search::Jumps;
+    if (!is_true && bracket.width() <= std::max(telling, width)) {
+      for (std::size_t i = 0; i < found.size(); ++i) {
+        if (!search.has_closed_in(i)) continue;
+        is_true = true;
+        channels_.trust(found[i].channel);
+      }
+      if (!is_true && is_resolved) {
+        for (const Channels::Crossing& crossing : found)
+          channels_.suspect(crossing.channel, crossing.before - crossing.after);
+      }
+      if (!is_true) return Search::Jumps;
+    }
+    if (bracket.width() <= width) break;
+    if (!probe(search, guess->time, width)) return Search::Fault;
   }
-  if (!locate(crossings, bracket, std::max(kCornerShare * length, resolution), 0)) return Search::Fault;
-  corner_ = bracket;
+  corner_ = search.bracket();
   return Search::Found;
 }
 
-/// Narrows the bracket round the first of the crossings, by the secant method, with bisection where that
-/// is slow. It ends within `resolution`, or once the crossings are past their levels by no more than twice `aim` times
-/// their noise. It leaves their distances at its ends, and is false if the model has a fault on the way.
-bool Lookout::locate(Crossings& crossings, Bracket& bracket, double resolution, double aim) {
-  constexpr int kPatience = 10;
-  // The last two readings, which need not be the bracket's ends.
-  double newer_time = bracket.high, older_time = bracket.low;
-  std::vector<double> newer, older;
-  for (const Channels::Crossing& crossing : crossings) {
-    newer.push_back(crossing.after);
-    older.push_back(crossing.before);
+/// Leaves the subject read just past the first of the events, and returns that time. Nothing after a fault.
+std::optional<double> Lookout::find_event(const Crossings& found, double time) {
+  constexpr double kAim = 0.05;  // Of the relation's band.
+  band_time_ = (time - time_) * found.front().noise / (found.front().before - found.front().after);
+  const double resolution = experiment_.resolution(time) / 2;
+  CrossingSearch search(found, channels_.earlier_time(), {time_, time}, kAim);
+  while (search.bracket().width() > resolution) {
+    const std::optional<CrossingSearch::Guess> guess = search.guess();
+    if (!guess) break;
+    if (!probe(search, guess->time, resolution)) return std::nullopt;
   }
-  for (int count = 0; bracket.high - bracket.low > resolution; ++count) {
-    std::optional<std::size_t> lead;
-    double share = HUGE_VAL;
-    for (std::size_t i = 0; i < crossings.size(); ++i) {
-      const Channels::Crossing& crossing = crossings[i];
-      if (crossing.after >= -2 * aim * crossing.noise) continue;
-      const double own = (crossing.before + aim * crossing.noise) / (crossing.before - crossing.after);
-      if (own < share) share = own, lead = i;
-    }
-    if (!lead) break;
-    const double target = -aim * crossings[*lead].noise, last = newer[*lead] - target, before = older[*lead] - target;
-    double time = newer_time - last * (newer_time - older_time) / (last - before);
-    if (!(time >= bracket.low && time <= bracket.high)) time = std::lerp(bracket.low, bracket.high, share);
-    const bool is_slow = count > 1 && (2 * std::abs(last) >= std::abs(before) || (count > kPatience && count % 2 == 0));
-    if (is_slow) time = std::midpoint(bracket.low, bracket.high);
-    time = std::clamp(time, bracket.low + resolution / 2, bracket.high - resolution / 2);
-    if (!read(time)) return false;
+  const double event = search.bracket().high;
+  return read_time_ == event || read(event) ? std::optional(event) : std::nullopt;
+}
 
-    older.swap(newer);
-    older_time = std::exchange(newer_time, time);
-    bool crossed = false;
-    for (std::size_t i = 0; i < crossings.size(); ++i) {
-      const double distance = crossings[i].direction * (channels_.value(crossings[i].channel) - crossings[i].level);
-      // An operation that is no longer reached lies beyond some other corner.
-      newer[i] = std::isnan(distance) ? -std::abs(crossings[i].after) : distance;
-      crossed |= newer[i] < 0;
-      crossings[i].greatest = std::max(crossings[i].greatest, std::abs(newer[i]));
-    }
-    (crossed ? bracket.high : bracket.low) = time;
-    for (std::size_t i = 0; i < crossings.size(); ++i) (crossed ? crossings[i].after : crossings[i].before) = newer[i];
-  }
+/// Reads near `time`, and far enough from the bracket's ends to narrow it. False if the model has a fault there.
+bool Lookout::probe(CrossingSearch& search, double time, double resolution) {
+  time = std::clamp(time, search.bracket().low + resolution / 2, search.bracket().high - resolution / 2);
+  if (!read(time)) return false;
+  search.note(time, channels_);
   return true;
 }
 
-/// The error that a loop's iteration leaves is smooth along a stride, and so would pass for a true signal. This finds
-/// its size by reading again from other guesses. The subject was last read at `time`.
-void Lookout::measure_iteration(double time) {
+/// The errors of the states, and those that a loop's iteration leaves, are smooth along a stride, and so would pass for
+/// a true signal. This finds their effect by reading again. The subject was last read at `time`.
+void Lookout::measure_errors(double time) {
   constexpr double kMargin = 100;
   std::vector<double> values(channels_.size());
   for (std::uint32_t i = 0; i < values.size(); ++i) values[i] = channels_.value(i);
-  subject_.shake_guesses();
+  subject_.shake(1 / kMargin);
   bool matters = false;
   if (!read(time)) values.clear();
   for (std::uint32_t i = 0; i < values.size(); ++i) {

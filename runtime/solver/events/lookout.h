@@ -9,6 +9,8 @@
 #include "runtime/engine/experiment.h"
 #include "runtime/solver/backoff.h"
 #include "runtime/solver/events/channels.h"
+#include "runtime/solver/events/corner_record.h"
+#include "runtime/solver/events/crossing_search.h"
 
 namespace sheave::runtime {
 
@@ -17,10 +19,10 @@ class Subject {
  public:
   /// Replaces `signals` by those at `time`, in the model's own order. False if the model has a fault there.
   virtual bool read(double time, std::vector<Signal>& signals) = 0;
-  /// Whether it solves equations by iteration.
-  virtual bool iterates() const { return false; }
-  /// If so: the next reading starts from other guesses.
-  virtual void shake_guesses() {}
+  /// The next reading is of states and guesses that are off by this share of the errors that they may have.
+  virtual void shake(double /*share*/) {}
+  /// One number for all the instances of an equation of the source text.
+  virtual std::uint32_t text_of(SiteId site) const { return site; }
   /// A signal of this equation moves too fast to be followed to the end of the run. It throws.
   virtual void give_up(SiteId site) = 0;
 
@@ -46,6 +48,8 @@ class Lookout {
   Finding move(double end);
   /// Moves to `end` without a reading, if the model has no signals and that is within one stride.
   bool skip(double end);
+  /// The step had overlooked something where the last move ended.
+  void note_overlooked() { record_.convict(); }
 
   double time() const { return time_; }
   /// At `time()`.
@@ -56,23 +60,23 @@ class Lookout {
  private:
   using Crossings = std::vector<Channels::Crossing>;
   enum class Search : std::uint8_t { Found, Jumps, Fault };
-  struct Bracket {
-    double low, high;
-  };
 
   double longest_stride() const;
+  double grain(double time) const;
   double plan(double end) const;
   bool read(double time);
   Finding accept(double time, bool afresh, bool event);
   Search find_corner(const Crossings& found, double time, bool is_resolved);
-  bool locate(Crossings& crossings, Bracket& bracket, double resolution, double aim);
-  void measure_iteration(double time);
+  std::optional<double> find_event(const Crossings& found, double time);
+  bool probe(CrossingSearch& search, double time, double resolution);
+  void measure_errors(double time);
   void check_pace(std::uint32_t objector);
 
   Subject& subject_;
   Experiment experiment_;
   double blind_stride_;
   Channels channels_;
+  CornerRecord record_;
   std::vector<Signal> signals_;
   double time_ = 0, read_time_ = 0;
   double stride_;

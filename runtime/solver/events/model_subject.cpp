@@ -11,7 +11,7 @@ namespace sheave::runtime {
 
 bool ModelSubject::trace(std::vector<Signal>& signals) {
   if (engine_.trace(signals)) return true;
-  if (iterates()) {
+  if (!engine_.description().followed_loops.empty()) {
     // An extrapolated guess may be one for which its loop is not defined.
     system_.retreat();
     if (engine_.trace(signals)) return true;
@@ -22,17 +22,27 @@ bool ModelSubject::trace(std::vector<Signal>& signals) {
 
 bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   place(time);
-  if (std::exchange(shakes_, false)) {
-    constexpr double kShare = 1e-6;
-    engine_.get_guesses(guesses_);
-    for (std::size_t i = 0; i < guesses_.size(); ++i) guesses_[i] += kShare * scatter(i) * guesses_[i];
-    engine_.set_guesses(guesses_);
-  }
+  if (shake_ > 0) disturb(std::exchange(shake_, 0));
   if (!trace(signals)) return false;
   if (!engine_.relations().begin_gauging()) return true;
   gauge_relations(time);
   place(time);
   return trace(signals);
+}
+
+void ModelSubject::disturb(double share) {
+  constexpr double kGuessError = 1e-4;
+  states_.assign(engine_.states().begin(), engine_.states().end());
+  const std::span<const double> errors = integrator_.allowed_errors();
+  for (std::size_t i = 0; i < states_.size(); ++i) states_[i] += share * scatter(i) * errors[i];
+  engine_.set_states(states_);
+  engine_.get_guesses(guesses_);
+  for (std::size_t i = 0; i < guesses_.size(); ++i) guesses_[i] += share * kGuessError * scatter(i) * guesses_[i];
+  engine_.set_guesses(guesses_);
+}
+
+std::uint32_t ModelSubject::text_of(SiteId site) const {
+  return site == kNone ? kNone : engine_.description().sites[site].location;
 }
 
 /// A relation with tiny operands has passed its threshold. Whether that is a crossing or noise depends on the size of

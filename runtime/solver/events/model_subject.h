@@ -16,8 +16,8 @@ class ModelSubject final : public Subject {
       : engine_(engine), system_(system), integrator_(integrator) {}
 
   bool read(double time, std::vector<Signal>& signals) override;
-  bool iterates() const override { return !engine_.description().followed_loops.empty(); }
-  void shake_guesses() override { shakes_ = true; }
+  void shake(double share) override { shake_ = share; }
+  std::uint32_t text_of(SiteId site) const override;
   void give_up(SiteId site) override;
 
   /// Gives the engine a time within the last step, and the states there.
@@ -25,13 +25,14 @@ class ModelSubject final : public Subject {
 
  private:
   bool trace(std::vector<Signal>& signals);
+  void disturb(double share);
   void gauge_relations(double time);
 
   Engine& engine_;
   ModelSystem& system_;
   Integrator& integrator_;
   std::vector<double> states_, guesses_;
-  bool shakes_ = false;
+  double shake_ = 0;
 };
 
 }  // namespace sheave::runtime

@@ -1,0 +1,85 @@
+#include "runtime/solver/events/corner_record.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace sheave::runtime {
+namespace {
+
+/// So many of a channel's corners must have been harmless before any is passed over; or one of each of so many others.
+constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 16;
+
+/// Two corners of one equation at different times may be the edges of a pulse.
+bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) {
+  constexpr double kSameShare = 1e-12;
+  return a.site == b.site && std::abs(a.before / (a.before - a.after) - b.before / (b.before - b.after)) > kSameShare;
+}
+
+}  // namespace
+
+CornerRecord::Entry& CornerRecord::entry_of(const Channels::Crossing& corner) {
+  if (corner.channel >= entries_.size()) entries_.resize(corner.channel + 1);
+  Entry& entry = entries_[corner.channel];
+  if (entry.shared == nullptr) entry.shared = &operations_[std::uint64_t{corner.source} << 32U | text_of_(corner.site)];
+  return entry;
+}
+
+const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners) {
+  kept_.clear();
+  spared_.clear();
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Channels::Crossing& corner = corners[i];
+    const Entry& entry = entry_of(corner);
+    // The corners of one equation are neighbours. Past a whole number, anything may start afresh.
+    const bool may_hide = Signal::kind_of(corner.source) != Signal::Kind::Corner ||
+                          (i > 0 && is_window(corners[i - 1], corner)) ||
+                          (i + 1 < corners.size() && is_window(corners[i + 1], corner));
+    if (!may_hide && (entry.own.spares(kLeastOwn) || entry.shared->spares(kLeastShared))) {
+      spared_.push_back(corner.channel);
+    } else {
+      kept_.push_back(corner);
+    }
+  }
+  return kept_;
+}
+
+void CornerRecord::pass() {
+  for (const std::uint32_t channel : spared_) {
+    ++entries_[channel].own.passed;
+    ++entries_[channel].shared->passed;
+  }
+  spared_.clear();
+}
+
+void CornerRecord::begin_trial(double until) {
+  ++trial_;
+  trial_end_ = until;
+  tried_.clear();
+  for (const Channels::Crossing& corner : kept_) tried_.push_back(corner.channel);
+  for (const auto* channels : {&tried_, &spared_}) {
+    for (const std::uint32_t channel : *channels) entries_[channel].seen = trial_;
+  }
+}
+
+/// A signal that crosses within the stride, and did not show it at the stride's end, has crossed twice.
+void CornerRecord::hear(const Channels::Verdict& verdict, double time) {
+  const auto is_new = [this](const Channels::Crossing& corner) { return entry_of(corner).seen != trial_; };
+  if (time < trial_end_ && (verdict.insistent || std::ranges::any_of(verdict.corners, is_new))) convict();
+}
+
+void CornerRecord::acquit(const Crossings& corners) {
+  spared_.clear();
+  for (const Channels::Crossing& corner : corners) {
+    if (std::ranges::find(tried_, corner.channel) == tried_.end()) continue;
+    Entry& entry = entries_[corner.channel];
+    entry.own.passed = entry.shared->passed = 0;
+    if (entry.own.harmless++ == 0) ++entry.shared->harmless;
+  }
+}
+
+void CornerRecord::convict() {
+  for (const std::uint32_t channel : std::exchange(tried_, {})) entries_[channel].own = *entries_[channel].shared = {};
+}
+
+}  // namespace sheave::runtime
