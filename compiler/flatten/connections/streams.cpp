@@ -81,11 +81,35 @@ Value Streams::mix(const Supply& supply, std::size_t senders) {
                       blend(supply.flow, build.real(static_cast<double>(senders))));
 }
 
+bool Streams::is_still(Terminal terminal) {
+  if (!still_) {
+    still_.emplace();
+    for (const ir::Equation& equation : typer_.model.equations.equations) {
+      if (equation.left->op == ir::Op::Variable && equation.right->equals(0)) still_->insert(equation.left->variable);
+      if (equation.right->op == ir::Op::Variable && equation.left->equals(0)) still_->insert(equation.right->variable);
+    }
+  }
+  return still_->contains(typer_.components.variable(flow_of(terminal.variable), 0)->variable);
+}
+
+/// The specification leaves this value open. It still shows in `actualStream` at zero flow, and is passed to a medium's
+/// functions, so it must be a plausible one. A sensor's seldom is.
+Value Streams::leaving_without_flow(Terminal terminal) {
+  typing::Values values;
+  for (const Terminal other : sets_.members(terminal)) {
+    if (!other.outside && !is_still(other)) values.push_back(sent(other));
+  }
+  ir::Builder& build = typer_.build;
+  if (values.empty()) return build.real(0);
+  return build.divide(build.sum(values), build.real(static_cast<double>(values.size())));
+}
+
 Value Streams::arriving_from_few(Terminal terminal) {
   std::vector<Terminal> senders = sets_.members(terminal);
   std::erase_if(senders, [&](Terminal other) { return other.member() == terminal.member(); });
   if (senders.size() > 1) std::erase_if(senders, [&](Terminal other) { return !can_send(other); });
-  if (senders.empty()) return terminal.outside ? typer_.build.real(0) : typer_.model.variables[terminal.variable].node;
+  if (senders.empty())
+    return terminal.outside ? leaving_without_flow(terminal) : typer_.model.variables[terminal.variable].node;
   if (senders.size() == 1) return sent(senders.front());
   std::vector<Supply> parts;
   parts.reserve(senders.size());

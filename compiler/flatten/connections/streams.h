@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <unordered_set>
 
 #include "compiler/flatten/connections/sets.h"
 
@@ -36,6 +38,10 @@ class Streams {
   Supply supply_of(Terminal sender);
   Supply total(const std::vector<Supply>& parts);
   typing::Value mix(const Supply& supply, std::size_t senders);
+  /// Whether an equation says that its flow is zero. All the components' equations must have been made.
+  bool is_still(Terminal terminal);
+  /// The value of an outside connector to which nothing can send.
+  typing::Value leaving_without_flow(Terminal terminal);
   typing::Value arriving_from_few(Terminal terminal);
   /// Null unless the terminal's set has many senders.
   const Junction* junction_of(Terminal terminal);
@@ -45,6 +51,7 @@ class Streams {
   Sets& sets_;
   std::unordered_map<Partition::Member, std::shared_ptr<const Junction>> junctions_;
   std::unordered_map<Partition::Member, typing::Value> arriving_;  ///< Null while it is being made.
+  std::optional<std::unordered_set<ir::VariableId>> still_;
 };
 
 }  // namespace sheave::flatten

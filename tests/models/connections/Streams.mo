@@ -42,6 +42,25 @@ package Streams "Stream connectors, against the energy balance of ideal mixing"
     connect(sensor.port, drain.port);
   end PortThatNeverSends;
 
+  model NothingCanFlowBack "The inlet shows the value of the part behind it, and not a sensor's"
+    // expect: value metered.inlet.h at 0 = 100 +- 1e-12
+    // expect: value actual at 0 = 100 +- 1e-12
+    // expect: value actual at 1 = 10 +- 1e-12
+    model Metered
+      Port inlet;
+      Feed sensor(h = 0, port(m(min = 0) = 0));
+      Drain drain(port(m(min = 0)));
+    equation
+      connect(inlet, sensor.port);
+      connect(inlet, drain.port);
+    end Metered;
+    Feed feed(h = 10, port(m = -time));
+    Metered metered;
+    Real actual = noEvent(actualStream(metered.inlet.h));
+  equation
+    connect(feed.port, metered.inlet);
+  end NothingCanFlowBack;
+
   model Reversal
     // expect: value drain.actual at 0.25 = 10 +- 1e-12
     // expect: value drain.actual at 0.75 = 100 +- 1e-12
