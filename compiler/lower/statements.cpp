@@ -100,7 +100,8 @@ class StatementLowering : symbolic::Execution {
       if (indirect.contains(id) && !direct.contains(id)) continue;
       const Variable& variable = dae_.model.variables[id];
       const bool discrete = variable.variability == Variability::Discrete;
-      add_output(variable.node, discrete ? builder_.special(Op::Pre, {variable.node}) : start_of(id));
+      // In an initial algorithm, pre(v) is nearly always what is sought, through the equation v = pre(v).
+      add_output(variable.node, discrete && !initial_ ? builder_.special(Op::Pre, {variable.node}) : start_of(id));
     }
     keeps_order_ = order_of_calls_matters(algorithm.body);
     define_outputs(algorithm.body);

@@ -169,4 +169,16 @@ package Algorithms "The algorithm sections of models"
       x = y; // expect: here
     end when;
   end AssignedInTwoWhens;
+
+  model InitialAlgorithmAppends "The when-clause makes pre(n) equal to n, so n must begin from its start value"
+    Integer n(start = 2);
+  initial algorithm
+    n := n + 5;
+  algorithm
+    when time > 0.5 then
+      n := n + 1;
+    end when;
+    // expect: value n at 0.25 = 7 +- 0
+    // expect: value n at 1 = 8 +- 0
+  end InitialAlgorithmAppends;
 end Algorithms;
