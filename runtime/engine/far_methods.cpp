@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "runtime/engine/newton.h"
@@ -82,6 +83,65 @@ class ShiftedSystem final : public NonlinearSystem {
   NonlinearSystem& system_;
 };
 
+/// The points x at which r(x) = share*r(guess), as a function of the unknown that moves most along them.
+class Curve {
+ public:
+  struct Point {
+    std::vector<double> x;
+    double share = 1;
+  };
+
+  Curve(NonlinearSystem& system, std::span<const double> sizes)
+      : system_(system), sizes_(sizes), first_(sizes.size()), step_(sizes.size()) {}
+
+  bool begin(std::span<const double> guess) {
+    if (!system_.evaluate(guess, first_) || !find_tangent()) return false;
+    for (std::size_t i = 0; i < guess.size(); ++i) {
+      if (std::abs(tangent_[i]) / sizes_[i] > std::abs(tangent_[leader_]) / sizes_[leader_]) leader_ = i;
+    }
+    return true;
+  }
+
+  /// Of the leading unknown, in its sizes.
+  double distance(const Point& from, const Point& to) const {
+    return (to.x[leader_] - from.x[leader_]) / sizes_[leader_];
+  }
+
+  /// Moves the leading unknown, and lets Newton's method find the others and the share.
+  std::optional<Point> move(Point point, double distance) {
+    constexpr int kMostIterations = 8;
+    constexpr double kNear = 1e-6;
+    point.x[leader_] += distance * sizes_[leader_];
+    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+      if (!system_.evaluate(point.x, step_) || !find_tangent()) break;
+      system_.factors().solve(step_.data());
+      point.share = step_[leader_] / tangent_[leader_];
+      if (!std::isfinite(point.share)) break;
+      bool near = true;
+      for (std::size_t i = 0; i < step_.size(); ++i) {
+        const double step = i == leader_ ? 0 : step_[i] - point.share * tangent_[i];
+        point.x[i] -= step;
+        near = near && std::abs(step) <= kNear * (std::abs(point.x[i]) + sizes_[i]);
+      }
+      if (near) return point;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  bool find_tangent() {
+    if (!system_.linearize()) return false;
+    tangent_ = first_;
+    system_.factors().solve(tangent_.data());
+    return true;
+  }
+
+  NonlinearSystem& system_;
+  std::span<const double> sizes_;
+  std::vector<double> first_, tangent_, step_;
+  std::size_t leader_ = 0;
+};
+
 enum class Sign : std::uint8_t { Undefined, Negative, Positive };
 
 Sign sign_at(NonlinearSystem& system, double x) {
@@ -147,6 +207,31 @@ bool follow_path(NonlinearSystem& system, std::vector<double>& x) {
     }
   }
   return done == 1;
+}
+
+bool follow_curve(NonlinearSystem& system, std::span<const double> guess, std::span<const double> sizes,
+                  const std::function<bool(const std::vector<double>&)>& take) {
+  constexpr double kFirstStride = 1e-4, kLeastStride = 1e-7, kGrowth = 1.5;
+  constexpr int kMostStrides = 100, kHalvings = 12;
+  Curve curve(system, sizes);
+  if (!curve.begin(guess)) return false;
+  const Curve::Point centre{{guess.begin(), guess.end()}};
+  std::array<Curve::Point, 2> ends = {centre, centre};
+  std::array<double, 2> strides = {kFirstStride, -kFirstStride};
+  for (int count = 0; count < kMostStrides; ++count) {
+    double& stride = strides[count % 2];
+    if (std::abs(stride) < kLeastStride) continue;
+    std::optional<Curve::Point> next = curve.move(ends[count % 2], stride);
+    stride *= next ? kGrowth : 0.25;
+    if (!next) continue;
+    Curve::Point inner = std::exchange(ends[count % 2], *next), outer = std::move(*next);
+    if (inner.share * outer.share > 0) continue;
+    for (int halving = 0; halving < kHalvings && (next = curve.move(inner, curve.distance(inner, outer) / 2));
+         ++halving)
+      (next->share * inner.share > 0 ? inner : outer) = std::move(*next);
+    if (take(outer.x)) return true;
+  }
+  return false;
 }
 
 bool scan(NonlinearSystem& system, double guess, double size, const std::function<bool(double)>& take) {

@@ -79,10 +79,12 @@ bool RootFinder::search(std::vector<double>& x) {
     return method() && try_from(x, false);
   };
   const auto try_point = [&](double point) { return try_from({point}, false); };
+  const auto try_points = [&](const std::vector<double>& point) { return try_from(point, false); };
   const bool found = try_from(guess_, root_.has_value()) || try_after([&] { return descend(system_, x, sizes_); }) ||
                      try_perturbed(0, kUpwardTrials) ||
                      (x.size() == 1 && scan(system_, guess_[0], sizes_[0], try_point)) ||
-                     try_after([&] { return follow_path(system_, x); }) || try_from(starts, false) ||
+                     try_after([&] { return follow_path(system_, x); }) ||
+                     (x.size() > 1 && follow_curve(system_, guess_, sizes_, try_points)) || try_from(starts, false) ||
                      try_perturbed(kUpwardTrials, kTrials) || try_magnitudes();
   return conclude(x, found);
 }

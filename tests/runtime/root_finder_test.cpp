@@ -10,6 +10,8 @@
 #include <numbers>
 #include <random>
 
+#include "runtime/engine/far_methods.h"
+
 namespace sheave::runtime {
 namespace {
 
@@ -255,6 +257,19 @@ TEST(RootFinder, FailsATrialRatherThanLeaveItsBranch) {
   EXPECT_FALSE(trial.solve({.guess = Guess::Nearby, .tentative = true}));
   ASSERT_TRUE(final.solve({.guess = Guess::Nearby}));
   EXPECT_LT(final[0], -2);
+}
+
+TEST(RootFinder, FollowsACurveRoundItsFolds) {
+  // x^3 - 3*x = 18 has only the root 3, beyond folds at -1 and 1.
+  Problem problem([](const Point& x) { return Point{x[0] * x[1] - 3.0 * x[0] - 18.0, x[1] - x[0] * x[0]}; }, {{}, {}});
+  Vector offered;
+  EXPECT_TRUE(follow_curve(problem, Vector{-1.1, 1.21}, Vector{1, 10}, [&](const Vector& x) {
+    offered = x;
+    return true;
+  }));
+  ASSERT_EQ(offered.size(), 2U);
+  EXPECT_NEAR(offered[0], 3, 1e-3);
+  EXPECT_NEAR(offered[1], 9, 1e-2);
 }
 
 TEST(RootFinder, NeedsLittleWorkFromTheLastRoot) {
