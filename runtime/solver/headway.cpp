@@ -9,9 +9,9 @@ namespace sheave::runtime {
 
 /// On the way to a pole the steps shrink to the time's rounding, and a derivative grows ever faster. The steps shrink
 /// at a jump too, but the derivative then changes only once; and in noise, but it then grows no faster than before.
-bool Headway::nears_pole(double time, double length, std::span<const double> slopes) {
+bool Headway::nears_pole(double time, double length, std::span<const double> slopes, std::span<const double> sizes) {
   constexpr double kMarks[] = {1e7, 1e4, 10};  // Lengths of a step, in resolutions of the time.
-  constexpr double kGrowth = 5, kHastening = 2;
+  constexpr double kGrowth = 5, kHastening = 2, kSteadiness = 10;
   const double resolutions = length / experiment_.resolution(time);
   if (resolutions > kMarks[0]) level_ = 0;
   for (; level_ < slopes_.size() && resolutions <= kMarks[level_]; ++level_) {
@@ -24,6 +24,9 @@ bool Headway::nears_pole(double time, double length, std::span<const double> slo
   for (std::size_t i = 0; resolutions <= kMarks[level_] && i < slopes.size() && !culprit_; ++i) {
     const double first = std::abs(slopes_[0][i]), second = std::abs(slopes_[1][i]), now = std::abs(slopes[i]);
     if (second <= kGrowth * first || now <= kGrowth * second) continue;
+    // What sets out from rest grows by any factor, but most at first. It may also be too small to matter.
+    if (second > first * std::pow(now / second, kSteadiness)) continue;
+    if (now * experiment_.duration() < experiment_.tolerance * sizes[i]) continue;
     const double rate = std::log(now / std::abs(last_slopes_[i])) / length;
     if (rate > kHastening * std::log(now / second) / since_mark_) culprit_ = i;
   }
@@ -32,10 +35,11 @@ bool Headway::nears_pole(double time, double length, std::span<const double> slo
 }
 
 /// Where a derivative jumps to and fro without events, as with sign(), the steps are tiny and most are laboured.
-std::optional<std::string> Headway::check(double time, double length, std::span<const double> slopes, bool laboured) {
+std::optional<std::string> Headway::check(double time, double length, std::span<const double> slopes,
+                                          std::span<const double> sizes, bool laboured) {
   constexpr std::uint64_t kCheckedSteps = 50'000;
   constexpr double kMostSteps = 1e11, kMostLabouredSteps = 2e7;  // For the whole run, at this pace.
-  if (nears_pole(time, length, slopes)) return "a derivative grows without bound";
+  if (nears_pole(time, length, slopes, sizes)) return "a derivative grows without bound";
   laboured_ += laboured ? 1 : 0;
   if (++steps_ < kCheckedSteps) return std::nullopt;
   const double progress = time - std::exchange(checked_time_, time);

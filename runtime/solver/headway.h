@@ -18,14 +18,16 @@ class Headway {
 
   /// An event has changed the equations.
   void restart() { level_ = 0; }
-  /// After each step, with the derivatives at its end. A step is `laboured` if it took several attempts or a new
-  /// Jacobian, or hardly got further than it erred. Gives the reason to stop, if there is one.
-  std::optional<std::string> check(double time, double length, std::span<const double> slopes, bool laboured);
+  /// After each step, with the derivatives at its end and the sizes of the states. A step is `laboured` if it took
+  /// several attempts or a new Jacobian, or hardly got further than it erred. Gives the reason to stop, if there is
+  /// one.
+  std::optional<std::string> check(double time, double length, std::span<const double> slopes,
+                                   std::span<const double> sizes, bool laboured);
   /// The state whose derivative grows without bound, if that was the reason.
   std::optional<std::size_t> culprit() const { return culprit_; }
 
  private:
-  bool nears_pole(double time, double length, std::span<const double> slopes);
+  bool nears_pole(double time, double length, std::span<const double> slopes, std::span<const double> sizes);
 
   Experiment experiment_;
   std::size_t level_ = 0;            ///< How many of the marks the steps have shrunk past.

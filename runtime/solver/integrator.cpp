@@ -26,6 +26,7 @@ class Integrator::LocalSystem final : public System {
   double origin = 0;
   double limit = kNever;  ///< Rounding must not take an evaluation past it.
   std::optional<MatrixView> new_jacobian;
+  std::uint64_t faults = 0;  ///< Evaluations that have failed.
 
   double local(double time) const { return time - origin; }
   double global(double time) const { return time >= local(limit) ? limit : std::min(origin + time, limit); }
@@ -39,7 +40,9 @@ class Integrator::LocalSystem final : public System {
   }
   const double* evaluate_at(double time, std::span<const double> states) {
     ++counts_.residual_evaluations;
-    return system_.evaluate(time, states);
+    const double* derivatives = system_.evaluate(time, states);
+    faults += derivatives == nullptr ? 1 : 0;
+    return derivatives;
   }
   std::optional<MatrixView> jacobian() override {
     ++counts_.jacobian_evaluations;
@@ -196,22 +199,24 @@ std::optional<Integrator::Defeat> Integrator::step(double limit, double longest)
 }
 
 /// Takes steps until the time has moved. In a very fast transient, many may be shorter than the time's rounding.
+/// Those before a fault are as short, and succeed only because they change nothing.
 bool Integrator::advance(double limit, double longest) {
-  constexpr int kMostStalls = 1000;
+  constexpr int kMostStalls = 1000, kMostFaultyStalls = 8;
   Stepper& method = stepper();
-  for (int stalls = 0; stalls < kMostStalls; ++stalls) {
+  for (int stalls = 0, faulty = 0; stalls < kMostStalls && faulty < kMostFaultyStalls; ++stalls) {
     double allowed = longest;
     if (method.traits().is_explicit) {
       if (uncoupled_steps_++ == kStepsBetweenCouplings) renew_couplings();
       allowed = std::min(allowed, kLongestExplicitStep / scaling_.couplings().fastest_rate());
     }
     const double from = method.time(), before = time_;
-    const std::uint64_t rejections = method.rejections();
+    const std::uint64_t rejections = method.rejections(), faults = system_->faults;
     if (!method.step(system_->local(limit), allowed)) return false;
     time_ = system_->global(method.time());
     std::ranges::copy(method.slopes(), slopes_.begin());
     review(method.time() - from, longest, 1 + method.rejections() - rejections);
     if (time_ > before || verdict_) return true;
+    faulty += system_->faults > faults ? 1 : 0;
   }
   return false;
 }
@@ -241,7 +246,8 @@ void Integrator::review(double length, double longest, std::uint64_t attempts) {
     measure_noise(false);
   }
   const bool restarted = std::exchange(restarted_, false);
-  verdict_ = headway_.check(time_, length, slopes_, worst_.jitters || (!restarted && (attempts > 1 || renewed)));
+  verdict_ = headway_.check(time_, length, slopes_, scaling_.sizes(),
+                            worst_.jitters || (!restarted && (attempts > 1 || renewed)));
   if (!choice_) return;
   // The estimate of the fastest rate is generous, and a vibration that is being followed holds no method back.
   const Couplings& couplings = scaling_.couplings();

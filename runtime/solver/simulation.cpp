@@ -227,13 +227,7 @@ void Simulation::cope_with_fault(const ModelSystem::Fault& fault, double limit) 
   if (now_ - std::exchange(forced_, now_) < leap / 2) throw Failure(fault.message);
   if (fault.message.code == Code::NoConvergence) {
     // The branch of solutions that a loop was on has ended, as in a trigger circuit. There may be another just beyond.
-    parts_->subject.place(now_);
-    work_.assign(engine_.states().begin(), engine_.states().end());
-    engine_.compute(Stage::Derivatives);
-    const double time = std::min(limit, now_ + leap);
-    for (std::size_t i = 0; i < work_.size(); ++i) work_[i] += (time - now_) * engine_.derivatives()[i];
-    engine_.set_time(now_ = time);
-    engine_.set_states(work_);
+    leap_to(std::min(limit, now_ + leap));
     engine_.compute(Stage::Outputs);
     if (!std::exchange(has_leapt_, true)) {
       Machine& machine = engine_.machine();
@@ -241,9 +235,42 @@ void Simulation::cope_with_fault(const ModelSystem::Fault& fault, double limit) 
       machine.report(Severity::Warning, {.code = fault.message.code, .location = fault.message.location, .text = text});
     }
   } else if (!force_relations(fault)) {
-    throw Failure(fault.message);
+    if (fault.message.code != Code::Domain || !bridges_gap(leap)) throw Failure(fault.message);
   }
+  now_ = engine_.time();
   event(false);
+}
+
+/// Takes the engine from now to `time` along the derivatives, and returns those.
+std::vector<double> Simulation::leap_to(double time) {
+  parts_->subject.place(now_);
+  work_.assign(engine_.states().begin(), engine_.states().end());
+  engine_.compute(Stage::Derivatives);
+  std::vector<double> slopes(engine_.derivatives().begin(), engine_.derivatives().end());
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] += (time - now_) * slopes[i];
+  engine_.set_time(time);
+  engine_.set_states(work_);
+  return slopes;
+}
+
+/// sin(u)/u is undefined for as long as u is rounded to zero, and may be mere noise beside that. Such a gap is passed
+/// if the derivatives are level beyond it, which near a pole they are not. The engine is then one leap on.
+bool Simulation::bridges_gap(double leap) {
+  constexpr double kNearer = 0.25, kLevel = 0.1, kMostNoise = 10;
+  if (engine_.states().empty() || now_ + leap >= std::min(engine_.next_time_event(), engine_.next_corner(now_)))
+    return false;
+  const std::vector<double> before = leap_to(now_ + kNearer * leap);
+  bool level = engine_.try_compute(Stage::Derivatives);
+  const std::vector<double> nearer(engine_.derivatives().begin(), engine_.derivatives().end());
+  leap_to(now_ + leap);
+  level = level && engine_.try_compute(Stage::Outputs);
+  const std::span<const double> sizes = parts_->integrator.scaling().sizes(), after = engine_.derivatives();
+  for (std::size_t i = 0; level && i < after.size(); ++i) {
+    const double usual = std::max(std::abs(after[i]), sizes[i] / engine_.experiment().duration());
+    level = std::abs(nearer[i] - after[i]) <= kLevel * usual && std::abs(before[i]) <= kMostNoise * usual;
+  }
+  if (!level) parts_->subject.place(now_);
+  return level;
 }
 
 /// Just before a time at which the model fails, steps may keep succeeding because they are too short to change a state.

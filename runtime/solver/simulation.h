@@ -112,6 +112,8 @@ class Simulation final : public Solver, private Path {
   void go_back(double time);
   void cope_with_fault(const ModelSystem::Fault& fault, double limit);
   bool avoid_faults(double limit);
+  std::vector<double> leap_to(double time);
+  bool bridges_gap(double leap);
   bool force_relations(const ModelSystem::Fault& fault);
   void guard_outputs(double time);
   void event(bool at_end_of_step);

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <functional>
 
+#include "runtime/solver/headway.h"
 #include "runtime/solver/integrator.h"
+#include "runtime/solver/methods/shifted_matrix.h"
 
 namespace sheave::runtime {
 namespace {
@@ -180,6 +182,36 @@ TEST(Integrator, StartsFromRestInFewSteps) {
     EXPECT_NEAR(run.end[0], 0.5 - std::exp(-1), 1e-5);
     EXPECT_LT(run.counts.steps, 250);
   }
+}
+
+TEST(ShiftedMatrix, KeepsRoundingErrorsFromAStateAtRest) {
+  // The first state follows the last, which is at rest, but the second's row has the better pivot.
+  const Pattern pattern{{0, 2, 4, 5}, {0, 2, 0, 1, 2}};
+  ShiftedMatrix matrix(pattern, 3, ShiftedMatrix::Shift::Real);
+  for (int k = 1; k < 50; ++k) {
+    ASSERT_TRUE(matrix.factor(Vector{0, 1e3, -3 - 0.1 * k, 0.7, 0}, 1));
+    Vector values{0, 0.1 * k, 0};
+    matrix.solve(values);
+    EXPECT_NEAR(values[0], 0, 1e-29);
+    EXPECT_NEAR(values[1], k / 3.0, 1e-12);
+  }
+}
+
+TEST(Headway, TellsAPoleFromAStateThatSetsOut) {
+  const auto stops = [](const Vector& slopes, double size) {
+    const Experiment experiment;
+    Headway headway(experiment);
+    const Vector resolutions{1e6, 1e3, 100, 1};
+    bool stopped = false;
+    for (std::size_t i = 0; i < slopes.size(); ++i) {
+      const double length = resolutions[i] * experiment.resolution(0.5);
+      stopped = headway.check(0.5, length, {&slopes[i], 1}, {&size, 1}, false).has_value();
+    }
+    return stopped;
+  };
+  EXPECT_TRUE(stops({1, 1e3, 1e4, 1e6}, 1));
+  EXPECT_FALSE(stops({0, 1e3, 1e4, 1e6}, 1));
+  EXPECT_FALSE(stops({1, 1e3, 1e4, 1e6}, 1e20));
 }
 
 }  // namespace

@@ -44,10 +44,13 @@ void ChatterGuard::conclude(std::span<const Signal> margins, bool jumped, double
   for (const std::size_t i : crossed_) std::erase(suspects_, i);
   std::erase_if(crossed_, [&](std::size_t i) {
     if (!jumped && cycles_[i].have_piled_up) {
-      impacts_[i] = {engine_.time(), cycles_[i].length};
+      impacts_[i].last = engine_.time();
+      impacts_[i].gap = cycles_[i].length;
       suspects_.push_back(i);
     }
-    return !jumped || margins[i].value > kShallow * margins[i].noise;
+    // One that the jump has switched back, as a reset to a limit does, has nothing to sink through.
+    const bool is_undone = engine_.machine()[engine_.relations()[i].result] == impacts_[i].result_before;
+    return !jumped || is_undone || margins[i].value > kShallow * margins[i].noise;
   });
   if (!crossed_.empty()) find_rebounds(margins, band_time);
   crossed_.clear();
@@ -94,6 +97,7 @@ void ChatterGuard::count(std::span<const Signal> margins) {
     count_cycle(i, margins[i].noise);
     Record& record = records_[i];
     const double result = engine_.machine()[engine_.relations()[i].result];
+    impacts_[i].result_before = result;
     if (record.crossings == 0) record = {.since = engine_.time(), .lowest = result, .highest = result};
     record.lowest = std::min(record.lowest, result);
     record.highest = std::max(record.highest, result);

@@ -34,6 +34,7 @@ class ChatterGuard {
   /// Of the events at which a relation made a state jump and stayed at its threshold, as an impact does.
   struct Impacts {
     double last = -kNever, gap = 0;
+    double result_before = 0;  ///< Of the relation, before its latest crossing.
   };
 
   /// Of a relation's switches to and fro, two to a cycle.

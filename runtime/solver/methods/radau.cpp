@@ -205,6 +205,16 @@ class Radau final : public OneStepMethod {
     return weighted_norm(errors_, weights_);
   }
 
+  /// In a step as short as the time's rounding, a state that is set moving may err by more than it moves. So the
+  /// weights do not show that the iteration has only thrown it there.
+  bool is_thrown() const {
+    constexpr double kInstants = 1e3, kShare = 1e-3;
+    for (std::size_t i = 0; length_ < kInstants * scaling_.instant() && i < errors_.size(); ++i) {
+      if (errors_[i] > kShare * std::max(std::abs(increments_[i][2]), scaling_.sizes()[i])) return true;
+    }
+    return false;
+  }
+
   /// The method's true error is far below its estimate, so the iteration must go well below the tolerance too.
   bool iterate() {
     constexpr double kTolerance = 0.003, kNoise = 0.03, kSlowRate = 0.03, kDivergentRate = 0.9;
@@ -219,14 +229,16 @@ class Radau final : public OneStepMethod {
       // Both changes get the new weights. These shrink as the iterate grows, which would hide a runaway.
       const double rate = iterations_ > 1 ? size / weighted_norm(last_changes_, weights_) : 1;
       if (iterations_ == 1 && size > 0) {
-        // A rate that is not measured again is trusted less at each step.
-        rate_ = std::min(kDoubt * rate_, 1.0);
-        if (size * rate_ <= kTolerance && !relies_on_stiffness()) return true;
+        // A rate that is not measured again is trusted less at each step. It also grows with the step's length, and
+        // again with the Jacobian's change over that length.
+        const double growth = last_length_ > 0 ? std::max(length_ / last_length_, 1.0) : 1;
+        rate_ = std::min(kDoubt * growth * growth * rate_, 1.0);
+        if (size * rate_ <= kTolerance && !relies_on_stiffness() && !is_thrown()) return true;
         continue;
       }
       rate_ = size == 0 ? rate_ : std::max(rate, kLeastRate);
       const bool converged = size == 0 || (rate < 1 && size * rate <= kTolerance * (1 - rate));
-      if (!ignored && (converged || (size < kNoise && rate > kDivergentRate))) {
+      if (!ignored && !is_thrown() && (converged || (size < kNoise && rate > kDivergentRate))) {
         stale_ = iterations_ > 2 || (rate > kSlowRate && size > kTolerance);
         return true;
       }

@@ -163,6 +163,27 @@ package Failures "Runs that cannot go on say when, where and with which values"
     // expect: value x at 1 = 2.1958233 +- 1e-7
   end SolutionJumps;
 
+  model LateFold "The steps towards the fold get shorter than the time's rounding"
+    Real x(start = -2), s(start = 0, fixed = true), lag(start = 0, fixed = true);
+  equation
+    x^3 - 3*x = s;
+    der(s) = 4;
+    der(lag) = 1e5*(x - lag);
+    // options: --solver ida
+    // expect: value x at 10000001 = 2.1958233 +- 1e-7
+    // expect: stat jacobian_evaluations <= 300
+    annotation(experiment(StartTime = 1e7, StopTime = 10000001));
+  end LateFold;
+
+  model GapWithoutAPole "The quotient is undefined while u is rounded to zero"
+    Real u = 1 - (1 + 1e-3*(time - 0.7013));
+    Real y(start = 0, fixed = true);
+  equation
+    der(y) = sin(u)/u;
+    // expect: value y at 2 = 2 +- 1e-6
+    annotation(experiment(StopTime = 2));
+  end GapWithoutAPole;
+
   model SolutionVanishes
     Real x(start = 1);
   equation

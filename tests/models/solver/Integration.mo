@@ -186,4 +186,10 @@ package Integration "Stiff systems, loops, delays and initialisation, against cl
     // expect: value v[1] at 1 = 0.5789681 +- 1e-5
     // expect: value v[2] at 1 = 0.6365327 +- 1e-5
   end Junctions;
+
+  model JunctionsLoosely
+    extends Junctions;
+    // options: --tolerance 1e-4 --solver radau
+    // expect: value v[2] at 1 = 0.6365327 +- 1e-4
+  end JunctionsLoosely;
 end Integration;

@@ -135,6 +135,30 @@ package Traps "Ordinary models in which a solver is easily led to a wrong number
     annotation(experiment(StopTime = 10));
   end Rocking;
 
+  model ResetAtOnce "The reset switches its relation back, and the state then leaves on the free side"
+    Real x(start = 0, fixed = true), v(start = 1, fixed = true);
+  equation
+    der(x) = v;
+    der(v) = if time > 1 then -1e5 else 0;
+    when x > 1 - 1e-9 then
+      reinit(x, 1 - 1e-9);
+      reinit(v, 1e-3);
+    end when;
+    // expect: value x at 2 = -49999 +- 0.01
+    annotation(experiment(StopTime = 2));
+  end ResetAtOnce;
+
+  model StiffnessChanges "All is linear while the valve settles. Then the steps grow fast, and the Jacobian goes stale"
+    Real valve(start = 0, fixed = true), T(start = 300, nominal = 300, fixed = true);
+    Real miss = T - (300 + 0.3*valve^6);
+  equation
+    0.12*der(valve) = time/160 - valve;
+    der(T) = 1.8*valve^5*der(valve) - (1 - 2/3*valve^6)*miss;
+    // options: --solver radau
+    // expect: value miss at 160 = 0 +- 1e-3
+    annotation(experiment(StopTime = 160));
+  end StiffnessChanges;
+
   model Vacuum "A type's nominal value may be far too large"
     type Pressure = Real(nominal = 1e5);
     Pressure p(start = 1e-4, fixed = true), rate(start = 0, fixed = true);
