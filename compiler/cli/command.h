@@ -30,6 +30,8 @@ struct Invocation {
   std::map<std::string, std::vector<std::string>> values;
   /// The words of a command that has operands of its own.
   std::vector<std::string> operands;
+  /// All the words that the program was started with, from its own name on.
+  std::vector<std::string> command_line;
   runtime::Console console;
   std::unique_ptr<driver::Compilation> made;
 };

@@ -122,6 +122,7 @@ Status dispatch(Arguments arguments, Invocation& invocation) {
 int main(int argc, char** argv) {
   using namespace sheave;
   cli::Invocation invocation;
+  invocation.command_line = {argv, argv + argc};
   Status status = Status::Done;
   try {
     status = cli::dispatch({argv + 1, argv + argc}, invocation);

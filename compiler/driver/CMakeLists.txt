@@ -4,6 +4,9 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
 target_link_libraries(sheave_driver PRIVATE Eigen3::Eigen Threads::Threads)
 
+# For Base64, which is all in a header.
+set_source_files_properties(diagram/images.cpp PROPERTIES COMPILE_OPTIONS "-isystem${LLVM_INCLUDE_DIR}")
+
 # For FMUs. libzip is not linked but loaded, by its SONAME, when it is needed.
 find_path(SHEAVE_ZIP_INCLUDE zip.h REQUIRED)
 find_library(SHEAVE_PUGIXML NAMES libpugixml.a pugixml REQUIRED)

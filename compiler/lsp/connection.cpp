@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "base/write_all.h"
 #include "compiler/support/diagnostics.h"
 
 namespace sheave::lsp {
@@ -58,12 +59,8 @@ std::optional<std::string> Inbox::take() {
 
 void send(int descriptor, std::string_view content) {
   const std::string frame = fmt::format("Content-Length: {}{}{}", content.size(), kHeadEnd, content);
-  for (std::string_view rest = frame; !rest.empty();) {
-    const ssize_t count = write(descriptor, rest.data(), rest.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) throw Error(Code::File, {}, "cannot write to the editor: {}", std::strerror(errno));
-    rest.remove_prefix(static_cast<std::size_t>(count));
-  }
+  if (!write_all(descriptor, frame))
+    throw Error(Code::File, {}, "cannot write to the editor: {}", std::strerror(errno));
 }
 
 }  // namespace sheave::lsp

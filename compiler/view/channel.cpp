@@ -5,6 +5,8 @@
 #include <array>
 #include <cerrno>
 
+#include "base/write_all.h"
+
 namespace sheave {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Severity,
@@ -26,15 +28,6 @@ namespace {
 
 using Sizes = std::array<std::uint64_t, 2>;
 
-bool send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  return true;
-}
-
 bool receive_all(int socket, char* bytes, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
     const ssize_t count = recv(socket, bytes + done, size - done, 0);
@@ -49,8 +42,8 @@ bool receive_all(int socket, char* bytes, std::size_t size) {
 bool send_frame(int socket, const Json& head, std::string_view body) {
   const std::string text = text_of(head);
   const Sizes sizes{text.size(), body.size()};
-  return send_all(socket, std::string(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes)) + text) &&
-         send_all(socket, body);
+  return write_all(socket, std::string(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes)) + text) &&
+         write_all(socket, body);
 }
 
 std::optional<Frame> receive_frame(int socket) {

@@ -32,7 +32,7 @@ struct Frame {
   std::string body;  ///< Passed on unread: a catalog as JSON, or a block of rows as doubles, by columns.
 };
 
-/// Neither call raises a signal. Both say so if the other process has gone.
+/// Both say so if the other process has gone. Sending then also raises SIGPIPE, which only the server outlives.
 bool send_frame(int socket, const Json& head, std::string_view body = {});
 std::optional<Frame> receive_frame(int socket);
 

@@ -15,6 +15,7 @@ struct Subject {
   driver::Request request;  ///< Without sources and a model if only results are looked at.
   runtime::RunOptions run;  ///< Its selection is what is plotted at first.
   std::vector<std::string> results;
+  std::vector<std::string> command_line;  ///< The words that ask for this, from the program's name on.
 
   bool has_model() const { return !request.sources.empty() || !request.model.empty(); }
 };

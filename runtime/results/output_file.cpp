@@ -14,6 +14,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/write_all.h"
 #include "runtime/failure.h"
 
 namespace sheave::runtime {
@@ -93,13 +94,9 @@ char* OutputFile::reserve(std::size_t size) {
 }
 
 void OutputFile::flush() {
-  for (std::string_view rest(buffer_.data(), std::exchange(used_, 0)); !rest.empty();) {
-    const ssize_t count = ::write(file_.number(), rest.data(), rest.size());
-    if (count < 0 && errno == EINTR) continue;
-    require(count >= 0);
-    rest.remove_prefix(static_cast<std::size_t>(count));
-    written_ += static_cast<std::uint64_t>(count);
-  }
+  const std::size_t size = std::exchange(used_, 0);
+  require(write_all(file_.number(), {buffer_.data(), size}));
+  written_ += size;
 }
 
 void OutputFile::show() {

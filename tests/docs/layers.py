@@ -6,8 +6,8 @@ from pathlib import Path
 from harness import ROOT
 
 LIBRARIES = {"SUNDIALS": "sundials/|ida/|nvector/|sunlinsol/|sunmatrix/|sunnonlinsol/", "KLU": "(suitesparse/)?klu",
-             "ANTLR": "antlr4", "libffi": r"ffi\.h", "LLVM": r"llvm/|llvm-c/(?!blake3)", "Eigen": "Eigen/",
-             "libzip": r"zip\.h", "pugixml": "pugixml", "CLI11": "CLI/", "pybind11": "pybind11/",
+             "ANTLR": "antlr4", "libffi": r"ffi\.h", "LLVM": r"llvm/(?!Support/Base64)|llvm-c/(?!blake3)",
+             "Eigen": "Eigen/", "libzip": r"zip\.h", "pugixml": "pugixml", "CLI11": "CLI/", "pybind11": "pybind11/",
              "Boost.Beast": "boost/"}
 
 

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/text_file.h"
+#include "base/write_all.h"
 #include "compiler/cli/command.h"
 #include "compiler/syntax/storage.h"
 #include "runtime/results/draft.h"
@@ -41,12 +42,7 @@ void replace(const std::string& path, std::string_view bytes) {
   require(draft.open(file));
   // Only root can keep another user's file theirs; anybody else keeps its group if they can.
   std::ignore = fchown(file.number(), geteuid() == 0 ? old.st_uid : geteuid(), old.st_gid);
-  while (!bytes.empty()) {
-    const ssize_t count = write(file.number(), bytes.data(), bytes.size());
-    require(count > 0);
-    bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  require(fsync(file.number()) == 0 && draft.close_and_replace(file));
+  require(write_all(file.number(), bytes) && fsync(file.number()) == 0 && draft.close_and_replace(file));
 }
 
 /// Returns whether the file was in the style already.

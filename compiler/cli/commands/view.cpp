@@ -1,5 +1,6 @@
 #include "compiler/view/view.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/files.h"
@@ -10,11 +11,18 @@
 namespace sheave::cli {
 namespace {
 
+/// What measurements are often saved as. They would be taken for sources, or for the name of a model.
+constexpr std::string_view kOtherTables[] = {".xlsx", ".xls", ".ods", ".tsv", ".txt", ".dat"};
+
 /// `Shop.Mat` is a model, unless there is such a file.
 bool names_result(const std::string& word) {
   const std::string_view suffix = std::string_view(word).substr(std::min(word.rfind('.'), word.size()));
   if (suffix == ".csv" || suffix == ".mat") return true;
-  return (equal_but_for_case(suffix, ".csv") || equal_but_for_case(suffix, ".mat")) && is_file(word);
+  if (!is_file(word) || word.ends_with(".mo.txt")) return false;
+  const auto has = [&](std::string_view wanted) { return equal_but_for_case(suffix, wanted); };
+  if (std::ranges::any_of(kOtherTables, has))
+    throw Error(Code::Usage, {}, "a result is a file that ends in .csv or .mat; save '{}' as CSV", word);
+  return has(".csv") || has(".mat");
 }
 
 std::uint16_t port_of(const Invocation& invocation) {
@@ -26,7 +34,8 @@ std::uint16_t port_of(const Invocation& invocation) {
 }
 
 Status run(Invocation& invocation) {
-  view::Subject subject{.request = invocation.request, .run = invocation.run};
+  view::Subject subject{.request = invocation.request, .run = invocation.run, .command_line = invocation.command_line};
+  subject.run.selection = invocation.values["select"];
   std::vector<std::string> words;
   for (const std::string& word : invocation.operands) (names_result(word) ? subject.results : words).push_back(word);
   if (!words.empty()) read_sources_and_model(std::move(words), subject.request);
@@ -42,8 +51,9 @@ const Registration kView({
     .summary = "Serve a local page with the diagram and plots, which follow each save and slider",
     .examples = {"sheave view Drive.mo", "sheave view Drive.mo measured.csv --select load.w",
                  "sheave view old.mat new.mat"},
-    .run_options = {"set", "start-time", "stop-time", "interval", "tolerance", "solver", "step", "select", "input"},
-    .options = {{"port", 0, "N", false, "The port on 127.0.0.1 (default: any free one)"}},
+    .run_options = {"set", "start-time", "stop-time", "interval", "tolerance", "solver", "step", "input"},
+    .options = {{"port", 0, "N", false, "The port on 127.0.0.1 (default: any free one)"},
+                {"select", 0, "PATTERN", true, "What is plotted at first; * and ? are wildcards"}},
     .run = run,
     .operands = "[SOURCE...] [MODEL] [RESULT...]",
 });

@@ -1,5 +1,7 @@
 #include "compiler/driver/diagram/images.h"
 
+#include <llvm/Support/Base64.h>
+
 #include "base/address.h"
 #include "base/files.h"
 #include "compiler/typing/resources.h"
@@ -8,18 +10,6 @@ namespace sheave::diagram {
 namespace {
 
 constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-std::string base64(std::string_view bytes) {
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    unsigned bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
 
 /// How files of each format begin, in Base64. SVG begins with `<svg`, `<?xml` or `<!`.
 constexpr std::pair<std::string_view, std::string_view> kFormats[] = {
@@ -37,7 +27,7 @@ std::string embed_file(const typing::Context& cx, std::string_view address) {
     if (!file.starts_with(folder + '/') || !is_file(file)) return {};
     const std::string bytes = read_bytes(file).value_or("");
     if (bytes.starts_with('<') && bytes.find("<svg") == std::string::npos) return {};
-    return embed_base64(base64(bytes));
+    return embed_base64(llvm::encodeBase64(bytes));
   } catch (const Error&) {
     return {};
   }

@@ -42,8 +42,10 @@ Json joined(Json first, const Json& second) {
 
 }  // namespace
 
-LiveModel::LiveModel(Board& board, Watcher& watcher, const std::string& name, const std::vector<std::string>& sources)
-    : board_(board), watcher_(watcher), warnings_(Json::array()) {
+LiveModel::LiveModel(const Subject& subject, Board& board, Watcher& watcher)
+    : subject_(subject), board_(board), watcher_(watcher), warnings_(Json::array()) {
+  const std::string& name = subject.request.model;
+  const std::vector<std::string>& sources = subject.request.sources;
   for (const std::string& source : sources) {
     const std::string file = std::filesystem::is_directory(source) ? source + "/package.mo" : source;
     watcher_.add(file);
@@ -91,7 +93,8 @@ void LiveModel::notice(const std::set<std::string>& saved) {
 }
 
 std::string LiveModel::draw(const std::string& component) {
-  return Worker({{"job", "draw"}, {"component", component}, {"set", assignments(std::nullopt)}}).receive().body;
+  Worker worker(subject_, {{"job", "draw"}, {"component", component}, {"set", assignments(std::nullopt)}});
+  return worker.receive().body;
 }
 
 Json LiveModel::assignments(std::optional<bool> structural) const {
@@ -159,7 +162,7 @@ bool LiveModel::bring_up_to_date() {
 bool LiveModel::compile(const Json& set) {
   show("compiling", nullptr);
   const auto start = std::filesystem::file_time_type::clock::now();
-  worker_.emplace(Json{{"job", "compile"}, {"set", set}});
+  worker_.emplace(subject_, Json{{"job", "compile"}, {"set", set}});
   interrupted_.reset();
   const auto is_unwanted = [&] {
     const std::lock_guard lock(mutex_);

@@ -14,7 +14,7 @@ namespace sheave::view {
 /// `conduct` is for one thread, and the other calls for any.
 class LiveModel {
  public:
-  LiveModel(Board& board, Watcher& watcher, const std::string& name, const std::vector<std::string>& sources);
+  LiveModel(const Subject& subject, Board& board, Watcher& watcher);
 
   [[noreturn]] void conduct();
 
@@ -49,6 +49,7 @@ class LiveModel {
   /// Changes the board in one step. With null, the messages stay.
   void show(const char* phase, const Json& messages, const std::function<void()>& edit = nullptr);
 
+  const Subject& subject_;
   Board& board_;
   Watcher& watcher_;
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/write_all.h"
 #include "compiler/support/files.h"
 #include "runtime/failure.h"
 
@@ -32,11 +33,7 @@ Rows::~Rows() { close(file_); }
 void Rows::append(std::size_t count, std::string_view block) {
   const std::lock_guard lock(mutex_);
   width_ = block.size() / sizeof(double) / count;
-  while (!block.empty()) {
-    const ssize_t written = write(file_, block.data(), block.size());
-    require(written > 0);
-    block.remove_prefix(static_cast<std::size_t>(written));
-  }
+  require(write_all(file_, block));
   blocks_.push_back(count);
   rows_ += count;
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <thread>
 
@@ -10,6 +11,7 @@
 #include "compiler/view/server/live_model.h"
 #include "compiler/view/view.h"
 #include "runtime/failure.h"
+#include "runtime/run/console.h"
 
 namespace sheave::view {
 namespace {
@@ -56,7 +58,7 @@ class Site {
       watcher_.add(path);
       open(path);
     }
-    if (subject.has_model()) model_.emplace(board_, watcher_, subject.request.model, subject.request.sources);
+    if (subject.has_model()) model_.emplace(subject, board_, watcher_);
   }
 
   /// The threads last as long as the process.
@@ -79,7 +81,7 @@ class Site {
  private:
   /// Reads a result, which takes the place of what the file held before. Throws a runtime::Failure.
   void open(const std::string& path) {
-    Worker worker({{"job", "read"}, {"path", path}});
+    Worker worker(subject_, {{"job", "read"}, {"path", path}});
     Frame frame = worker.receive();
     if (frame.head.at("ok") == false) throw runtime::Failure(frame.head.at("messages").at(0).get<Message>());
     const Json warnings = frame.head.at("messages");
@@ -152,6 +154,8 @@ class Site {
 }  // namespace
 
 void serve(const Subject& subject, std::uint16_t port, FunctionRef<void(const std::string&)> announce) {
+  // A worker may end at any time. Unlike SIG_IGN, a handler is not handed on to the programs that a model starts.
+  runtime::handle_signal(SIGPIPE, [](int /*signal*/) {}, SA_RESTART);
   Site site(subject);
   HttpServer server(port);
   announce(server.address());

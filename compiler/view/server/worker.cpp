@@ -10,7 +10,6 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <utility>
 
 #include "runtime/failure.h"
@@ -22,10 +21,7 @@ namespace {
   throw runtime::Failure(Code::File, std::string("cannot start a process: ") + std::strerror(error));
 }
 
-int spawn_self(pid_t& process, int socket) {
-  std::vector<std::string> words;
-  std::ifstream line("/proc/self/cmdline");
-  for (std::string word; std::getline(line, word, '\0');) words.push_back(word);
+int spawn_self(pid_t& process, std::vector<std::string> words, int socket) {
   std::string mark = std::string(kWorkerVariable) + "=1";
   std::vector<char*> arguments, environment{mark.data()};
   for (std::string& word : words) arguments.push_back(word.data());
@@ -42,6 +38,7 @@ int spawn_self(pid_t& process, int socket) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // Unlike its path, this still leads to the same program once a newer one has been installed.
   const int error =
       posix_spawn(&process, "/proc/self/exe", &actions, &attributes, arguments.data(), environment.data());
   posix_spawnattr_destroy(&attributes);
@@ -51,10 +48,10 @@ int spawn_self(pid_t& process, int socket) {
 
 }  // namespace
 
-Worker::Worker(const Json& job) {
+Worker::Worker(const Subject& subject, const Json& job) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start(errno);
-  const int error = spawn_self(process_, ends[1]);
+  const int error = spawn_self(process_, subject.command_line, ends[1]);
   close(ends[1]);
   if (error != 0) {
     close(ends[0]);

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "compiler/view/channel.h"
+#include "compiler/view/view.h"
 
 namespace sheave::view {
 
@@ -12,7 +13,7 @@ namespace sheave::view {
 class Worker {
  public:
   /// Throws a runtime::Failure if there can be no more processes.
-  explicit Worker(const Json& job);
+  Worker(const Subject& subject, const Json& job);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
