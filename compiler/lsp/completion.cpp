@@ -85,6 +85,7 @@ class Completer {
     if (spot == Spot::Argument && !is_qualified) add_arguments();
     if (spot == Spot::Import || spot == Spot::ClassName) add_classes(spot == Spot::Import ? here_.top_level() : here_);
     if (spot == Spot::Connector) add_connectors();
+    if (spot == Spot::Expression && !is_qualified) add_literals();
     if (spot == Spot::Expression || spot == Spot::Argument) add_operands(is_qualified);
     if (takes_keywords) {
       for (std::string& keyword : syntax::keywords()) offers_.push_back({std::move(keyword), Sort::Keyword});
@@ -181,6 +182,35 @@ class Completer {
       if (in.holder() == nullptr) return meaning.type->is_model();
       return in.holder()->type->kind() == syntax::ClassKind::ExpandableConnector;
     });
+  }
+
+  /// Of the enumeration that is to get a value.
+  void add_literals() {
+    const Namespace valued = after(cursor_.valued, here_);
+    if (valued.holder() == nullptr) return;
+    Meaning target = *valued.holder();
+    if (target.kind == Kind::Attribute && target.declared.name.str() == "stateSelect")
+      target = here_.find(Symbol("StateSelect"));
+    if (target.type == nullptr) return;
+    instance::Class& type = *target.type;
+    const std::size_t first = offers_.size();
+    add(here_.members(meaning_of(type)), [](const Meaning& meaning) { return meaning.kind == Kind::Literal; });
+    if (offers_.size() == first) return;
+    const std::string prefix = shortest_name(type) + '.';
+    for (std::size_t i = first; i < offers_.size(); ++i) offers_[i].name.insert(0, prefix);
+  }
+
+  /// The last parts of its full name that are enough to find it from here.
+  std::string shortest_name(const instance::Class& type) const {
+    std::string name = type.full_name();
+    Path path;
+    for (std::size_t end = name.size(), dot = 0; (dot = name.rfind('.', end - 1)) != std::string::npos; end = dot) {
+      path.parts.insert(path.parts.begin(), Symbol(std::string_view(name).substr(dot + 1, end - dot - 1)));
+      const Namespace found = after(path, here_);
+      const instance::Class* same = found.holder() != nullptr ? found.holder()->type : nullptr;
+      if (same != nullptr && &same->definition() == &type.definition()) return name.substr(dot + 1);
+    }
+    return name;
   }
 
   void add_operands(bool is_qualified) {

@@ -64,6 +64,7 @@ class Reader {
       cursor.spot = Spot::Redeclared;
     } else {
       cursor.spot = spot_after(at, word_offset);
+      if (kind(at) == Equals) cursor.valued = valued_by(at, open);
     }
     return cursor;
   }
@@ -124,6 +125,18 @@ class Reader {
     around.parts.insert(around.parts.end(), owner.parts.begin(), owner.parts.end());
     owner = std::move(around);
     return Spot::Modifier;
+  }
+
+  /// `open` is the bracket round the `=`.
+  Path valued_by(Index equals, Index open) const {
+    Index at = equals - 1;
+    const Path name = path(at);
+    if (open < 0) return path(at);
+    Path owner;
+    if (kind(open) != LeftParen || !starts_argument(at)) return {};
+    argument_of(open, owner);
+    owner.parts.insert(owner.parts.end(), name.parts.begin(), name.parts.end());
+    return owner;
   }
 
   /// `Real a, b(`: the class stands before the first of the names.

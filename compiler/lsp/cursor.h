@@ -30,8 +30,9 @@ struct Cursor {
   };
 
   Spot spot = Spot::Expression;
-  Path qualifier;                 ///< Before the last dot.
-  Path owner;                     ///< A class, and then the members whose parentheses are open.
+  Path qualifier;  ///< Before the last dot.
+  Path owner;      ///< A class, and then the members whose parentheses are open.
+  Path valued;     ///< Straight after the `=` of a modifier or a declaration: what gets the value, or its class.
   std::vector<Symbol> given;      ///< The modifiers or arguments that those parentheses have before the cursor.
   std::uint32_t word_offset = 0;  ///< Where the word under the cursor begins.
 };

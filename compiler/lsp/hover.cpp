@@ -68,7 +68,7 @@ std::string shortened(std::string value) {
   return space == std::string::npos ? std::move(value) : value.substr(0, space) + " ...";
 }
 
-/// What the user of a class sets or gets, as a list.
+/// What the user of a class or a component sets or gets, as a list.
 std::string interface_of(Snapshot& snapshot, const Meaning& type) {
   constexpr int kMostItems = 30;
   const Namespace members = Namespace(snapshot, nullptr).members(type);
@@ -127,8 +127,8 @@ std::string hover_text(Snapshot& snapshot, const Meaning& meaning) {
     if (has_default) text += "\n\nDefault: " + markdown_code(preset);
     if (!has_default || summary.value != preset) text += "\n\nValue: " + markdown_code(summary.value);
   }
-  if (const std::string list = meaning.kind == Kind::Class ? interface_of(snapshot, meaning) : ""; !list.empty())
-    text += '\n' + list;
+  const bool has_members = meaning.kind == Kind::Class || (meaning.kind == Kind::Component && meaning.type != nullptr);
+  if (const std::string list = has_members ? interface_of(snapshot, meaning) : ""; !list.empty()) text += '\n' + list;
   return text;
 }
 

@@ -185,6 +185,15 @@ def test_completion_of_members(editor):
     assert {"i", "fan", "time", "sin"} <= set(offers(editor, model("", "for i in 1:2 loop\n    x = |\n  end for;")))
 
 
+def test_completion_of_an_enumerations_value(editor):
+    part = "model Part parameter Shop.Mode mode; end Part;\n  "
+    assert offers(editor, model(part + "Part part(mode = |"))[:2] == ["Shop.Mode.idle", "Shop.Mode.running"]
+    assert offers(editor, model("import Shop.Mode;\n  parameter Mode m = ru|"))[:2] == ["Mode.idle", "Mode.running"]
+    assert offers(editor, model("Shop.Fan f(drag = 1, w(stateSelect = |"))[0] == "StateSelect.never"
+    assert offers(editor, model(part + "Part part(mode = Shop.Mode.|")) == ["idle", "running"]
+    assert offers(editor, model("Shop.Fan f(drag = |"))[0] == "fan"
+
+
 def test_completion_of_connectors(editor):
     assert offers(editor, model("Shop.Port port; Real x;", "connect(|")) == ["fan", "port"]
     assert offers(editor, model("Shop.Port port;", "connect(port, fan.|);")) == ["shaft"]
@@ -212,6 +221,7 @@ def test_hover(editor):
         "```modelica\nparameter Speed limit\n```", r"Top \*speed\*", "Unit: `rad/s`", "Default: `10`", "Value: `5`"]
     assert hover(model("Shop.F|an other;"))[:2] == ["```modelica\nmodel Shop.Fan\n```", "Moves air"]
     assert "- `parameter Real drag = 2`" in hover(model("Shop.F|an other;"))[2]
+    assert "- `parameter Speed limit = 5`" in hover(model("Real x = fa|n.limit;"))[2]
     assert hover(model("Shop.Mode m = Shop.Mode.idl|e;"))[1] == "At rest"
     assert editor.ask("hover", "M.mo", model("Real x = 1 |+ 2;")) is None
 

@@ -1,5 +1,5 @@
 // Starts `sheave lsp`, and starts it again when its settings change.
-import { type ExtensionContext, type FileSystemWatcher, window, workspace } from "vscode";
+import { commands, type ExtensionContext, type FileSystemWatcher, window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
@@ -14,7 +14,11 @@ async function start(files: FileSystemWatcher): Promise<void> {
   try {
     await client.start();
   } catch {
-    void window.showErrorMessage("Sheave did not start. Check the settings sheave.path and sheave.libraries.");
+    // With a button, the message stays until it has been seen.
+    const advice = `'${command}' did not start. Set sheave.path to the program's full path, and check sheave.libraries.`;
+    void window
+      .showErrorMessage(advice, "Open settings")
+      .then((chosen) => chosen && commands.executeCommand("workbench.action.openSettings", "@ext:sheave.sheave"));
   }
 }
 
