@@ -1,13 +1,15 @@
 """`sheave diagram`. Expected places follow from specification 18.6; in the SVG, y points down."""
 import base64
 import itertools
+import os
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
 
-from harness import ROOT, SHEAVE, execute, has_library
+from harness import ROOT, SHEAVE, execute, has_library, standard_library
 
 SVG = "{http://www.w3.org/2000/svg}"
 PNG = base64.b64decode(
@@ -236,3 +238,18 @@ def test_an_example_of_the_standard_library(tmp_path):
     run = sheave(tmp_path, "Modelica.Blocks.Examples.PID_Controller", "-o", "-")
     svg = ElementTree.fromstring(run.out)
     assert run.err == "" and {"inertia1", "J=1 kg.m2"} <= set(texts(group(svg, "inertia1")))
+
+
+@pytest.mark.skipif(not has_library("Modelica"), reason="needs the Modelica Standard Library")
+def test_every_example_of_the_standard_library(tmp_path):
+    def fault(name):
+        run = execute([SHEAVE, "diagram", name, "-o", "-"], tmp_path)
+        if run.status != 0:
+            return f"{name}: {run.err}"
+        numbers = " ".join(each.get(key, "") for each in ElementTree.fromstring(run.out).iter()
+                           for key in ("d", "transform", "viewBox"))
+        return re.search("nan|inf", numbers) and f"{name}: a place is not finite"
+    names = standard_library.examples(standard_library.find())
+    assert len(names) > 400 and "Modelica.Blocks.Examples.PID_Controller" in names
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert list(filter(None, pool.map(fault, names))) == []

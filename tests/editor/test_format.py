@@ -3,10 +3,9 @@ import random
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
-from harness import ROOT, SHEAVE, execute
+from harness import ROOT, SHEAVE, execute, standard_library
 
 MESSY = '''\
 within ;  // top
@@ -164,8 +163,7 @@ def test_the_style_does_not_depend_on_the_old_layout(tmp_path):
 
 
 def test_the_standard_library_keeps_its_comments_and_settles(tmp_path):
-    folders = [Path(entry) for entry in os.environ.get("MODELICAPATH", "").split(":") if entry]
-    library = next((path.parent for folder in folders for path in folder.glob("Modelica*/Mechanics")), None)
+    library = standard_library.find()
     if library is None:
         pytest.skip("MODELICAPATH lacks the Modelica Standard Library")
     shutil.copytree(library, tmp_path / "Modelica", ignore=shutil.ignore_patterns("Resources"),
