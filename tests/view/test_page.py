@@ -2,6 +2,7 @@
 import base64
 import csv
 import math
+import random
 import shutil
 
 import pytest
@@ -109,8 +110,9 @@ def test_a_modifier_is_modelica_that_gives_the_same_run(visit, tmp_path):
     (tmp_path / "N.mo").write_text(f"model N extends M({page.texts('#modifier')[0]}); end N;")
     run = execute([SHEAVE, "simulate", "M.mo", "N.mo", "N", "--stop-time", "0", "-o", "-"], tmp_path)
     assert float(run.out.split(",")[-1]) == pytest.approx(1137 + math.pi), run.err
-    page.enter("angle", "wide")
-    page.find('[aria-label="angle"][aria-invalid="true"]')
+    for text, advice in [("2 rad", "Type a number alone, in deg."), ("1,250", "Type 1250 or 1.250.")]:
+        page.enter("angle", text)
+        assert page.find('[aria-label="angle"][aria-invalid="true"]').get_property("validationMessage") == advice
 
 
 def test_a_save_runs_again_and_an_error_leaves_the_curves(visit, edit):
@@ -205,6 +207,63 @@ def test_a_spectrum_and_one_variable_against_another(visit, tmp_path):
     assert [math.hypot((float(s) - 5) / 3, float(c)) for s, c in rows] == pytest.approx([1] * 501)
 
 
+def test_the_spectrum_of_a_measurement_with_uneven_rows_and_gaps(visit, tmp_path):
+    generator = random.Random(5)
+    times = [(row + generator.uniform(-0.3, 0.3)) / 2000 for row in range(1, 6000)]
+    cells = [7 + 2 * math.sin(2 * math.pi * 12.3 * t) + 0.25 * math.cos(2 * math.pi * 50 * t) for t in times]
+    (tmp_path / "rig.csv").write_text("time [ms],a [g]\n" + "".join(
+        f"{1000 * t},{'' if row % 500 == 250 else cell}\n" for row, (t, cell) in enumerate(zip(times, cells))))
+    page = visit("rig.csv")
+    page.shows(cells[-1])
+    page.find("[value=spectrum]").click()
+    page.shows("")
+    page.find("#decibels").click()
+    page.says(".legend", "dB re 1 g")
+    rows = [(float(hertz), 10 ** (float(level) / 20)) for hertz, level in page.table(tmp_path / "spectrum")[1:]]
+    for hertz, amplitude in [(12.3, 2), (50, 0.25)]:
+        peak = max((row for row in rows if abs(row[0] - hertz) < 3), key=lambda row: row[1])
+        assert peak == pytest.approx((hertz, amplitude), rel=0.01)
+    assert max(amplitude for hertz, amplitude in rows if min(abs(hertz - 12.3), abs(hertz - 50)) > 3) < 0.003
+
+
+def test_the_spectrum_is_of_the_period_that_is_zoomed_to(visit, tmp_path):
+    (tmp_path / "Two.mo").write_text(
+        "model Two Real y = if time < 0.55 then sin(200*time) else 9*sin(400*time); end Two;")
+    page = visit("Two.mo")
+    page.labelled("Plot of y").send_keys(Keys.ARROW_RIGHT, "+")
+    page.find("#whole:enabled")
+    page.find("[value=spectrum]").click()
+    page.says("#readout", "as zoomed in time")
+    rows = [list(map(float, row)) for row in page.table(tmp_path / "spectrum")[1:]]
+    assert max(rows, key=lambda row: row[1]) == pytest.approx([200 / 2 / math.pi, 1], rel=0.01)
+
+
+def test_a_table_that_is_not_over_time_has_no_spectrum(visit, tmp_path):
+    (tmp_path / "cam.csv").write_text("angle [deg],lift\n" + "".join(f"{i},{i % 3}\n" for i in range(20)))
+    page = visit("cam.csv")
+    page.shows(1)
+    assert page.texts("#modes button:not([hidden])") == ["angle", "X–Y"]
+
+
+def test_a_sweep_tells_its_cases_apart_and_says_which_failed(visit, tmp_path):
+    (tmp_path / "M.mo").write_text("""model M
+      type Way = enumeration(Up, Down);
+      parameter Way way = Way.Up;
+      parameter Real k = 1;
+      Real y = k*Integer(way);
+    equation
+      assert(y*time < 5, "too far");
+    end M;""")
+    run = execute([SHEAVE, "sweep", "M.mo", "--vary", "way=Up,Down", "--vary", "k=1,3", "-o", "t.csv"], tmp_path)
+    assert run.status == 0, run.err
+    page = visit("t.csv")
+    page.labelled("Plot of final(y)").send_keys(Keys.ARROW_RIGHT)
+    page.shows(3)
+    page.says("#readout", "Up · k = 3 · row 2")
+    page.says("#messages", "no values for 1 of its 4 runs; row 4 says:")
+    page.says("#messages", "too far")
+
+
 def test_a_sweeps_table(visit, start, tmp_path):
     run = execute([SHEAVE, "sweep", "Decay.mo", "--vary", "k=3,1,2", "--select", "minus", "-o", "t.csv"], tmp_path)
     assert run.status == 0
@@ -246,7 +305,7 @@ def test_the_diagram_leads_to_a_components_variables_and_its_inside(visit, tmp_p
     page.says(".scope", "Only in motor")
     assert "tau" in page.texts(".variable .name") and page.texts(".parameter select, .parameter h3") == []
     page.find("#plot-picked").click()
-    page.says(".entry", "motor.tau")
+    page.says(".entry", "motor.flange.phi")
     ActionChains(page.browser).double_click(page.find('[data-path="load"] > .frame')).perform()
     page.says("#crumbs", "Rig › load")
     page.browser.execute_script("arguments[0].focus()", page.find('[data-path="load.body"]'))
@@ -256,6 +315,49 @@ def test_the_diagram_leads_to_a_components_variables_and_its_inside(visit, tmp_p
     page.says("#documentation", "A rigid rotating body")
     ActionChains(page.browser).send_keys(Keys.ESCAPE).perform()
     wait_for(lambda: page.texts("#crumbs button") == ["Rig", "load"])
+
+
+def test_a_component_plots_what_moves_in_it(visit, tmp_path):
+    (tmp_path / "M.mo").write_text("""model M
+      connector Pin = output Real;
+      model Part Real colour[4] = {1, 2, 3, 4}, s = 5*time; Pin pin = 0; end Part;
+      Part part;
+    end M;""")
+    page = visit("M.mo", "--select", "part.pin")
+    page.shows(0)
+    ActionChains(page.browser).click(page.find('[data-path="part"] > .frame')).perform()
+    page.find("#plot-picked").click()
+    page.shows(5)
+
+
+def test_the_diagram_takes_the_room_that_it_needs_or_is_given(visit, edit):
+    page = visit("Decay.mo")
+    page.find("#diagram .blank")
+    assert page.find("#model").size["height"] < 100
+    edit("  Real minus", "  Sheave.Rotational.Fixed frame;\n  Real minus")
+    page.find('[data-path="frame"]')
+    assert 200 < page.find("#model").size["height"] < 400
+    ActionChains(page.browser).send_keys("d").perform()
+    assert page.find("#model").size["height"] > 700
+    page.labelled("low").click()
+    assert page.find("#plots").is_displayed()
+
+
+def test_the_axis_stays_in_sight_and_the_cursor_on_its_curve(visit, tmp_path):
+    (tmp_path / "many.csv").write_text("time,a [m],b [s],c [kg],d [K],e [A],f [V],g [N],h [W]\n"
+                                       f"0{',0' * 8}\n1{',1' * 8}\n2{',2' * 8}\n")
+    page = visit("many.csv")
+    page.labelled("Plot of a").send_keys(Keys.ARROW_RIGHT)
+    page.shows(1, 1, 1)
+    script = page.browser.execute_script
+    room_below = "const area = document.querySelector('.u-over'); " \
+                 "return area.parentElement.offsetHeight - area.offsetTop - area.offsetHeight"
+    assert script(room_below) < 10
+    for name in "defgh":
+        script("arguments[0].click()", page.labelled(name))
+    wait_for(lambda: script(room_below) > 15)
+    wait_for(lambda: script("const dot = document.querySelector('.dot');"
+                            "return Math.abs(parseFloat(dot.style.top) - dot.parentElement.offsetHeight / 2) < 1"))
 
 
 def test_a_librarys_text_and_html_are_shown_and_not_run(visit, tmp_path):

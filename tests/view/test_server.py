@@ -88,6 +88,17 @@ def test_a_save_keeps_the_changes_that_still_have_a_parameter(start, edit):
     assert run["set"] == {"k": "0.5"} and run["state"] == "done"
 
 
+def test_a_save_may_rename_what_was_selected(start, edit):
+    view = start("Decay.mo", "--select", "minus", "--select", "der(x[1])")
+    first = next_run(view)
+    edit("minus", "negative")
+    run = next_run(view, first)
+    assert view.values(run, "negative")[-1] == pytest.approx(-math.exp(-2), rel=1e-4)
+    assert view.values(run, "der(x[1])")[0] == -2
+    [warning] = view.state()["model"]["messages"]
+    assert warning["severity"] == "warning" and "'minus' matches no variable" in warning["text"]
+
+
 def test_an_error_leaves_the_last_good_run(start, edit):
     view = start("Decay.mo")
     good = next_run(view)
@@ -307,6 +318,12 @@ def test_bad_calls_are_refused_and_change_nothing(start):
             ("columns", f'{{"run": {run["id"]}, "columns": [0], "rows": -1}}', 404)]:
         assert view.request("POST", view.root + name, body)[0].status == status
     assert view.state()["runs"] == [run]
+
+
+def test_a_table_of_another_format_is_not_taken_for_a_model(tmp_path):
+    (tmp_path / "rig.xlsx").write_bytes(b"PK")
+    run = execute([SHEAVE, "view", "rig.xlsx"], tmp_path)
+    assert run.status == 2 and "save 'rig.xlsx' as CSV" in run.err
 
 
 def test_what_it_says_when_it_cannot_begin(start, tmp_path):

@@ -62,6 +62,8 @@ export interface Catalog {
   abscissa: Quantity;
   /** The rows are cases, and not instants in their order. */
   isTable: boolean;
+  /** The parameters of a sweep, of which the first is the abscissa. */
+  varied: string[];
   variables: Variable[];
   parameters: Parameter[];
   stopTime?: number;
@@ -93,6 +95,8 @@ export interface Details {
   /** The first of them, if there are many. */
   events: ModelEvent[];
   eventCount: number;
+  /** A digit for each column of a simulation: 0 if it had one value throughout. */
+  varies: string;
 }
 
 export interface Settings {

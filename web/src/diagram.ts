@@ -14,6 +14,8 @@ export class Diagram {
   private picked = "";
   private requests = 0;
   private svg?: SVGSVGElement;
+  /** As JSON. Most saves and most sliders leave it as it is. */
+  private shown = "";
   private whole = new DOMRect();
   /** What the user has zoomed or moved to. */
   private view?: DOMRect;
@@ -80,6 +82,9 @@ export class Diagram {
   }
 
   private show(drawing: Drawing): void {
+    const look = JSON.stringify([drawing, this.inside, this.modelName]);
+    if (look === this.shown) return;
+    this.shown = look;
     const focused = this.pane.querySelector<SVGElement>(":focus")?.dataset.path;
     const parsed = new DOMParser().parseFromString(drawing.svg, "image/svg+xml").documentElement;
     if (!(parsed instanceof SVGSVGElement)) return;

@@ -39,6 +39,13 @@ export function offerChoice(group: HTMLElement, choose: (value: string) => void)
   }
 }
 
+/** Marks a field and says what is wrong with its text; or, without a complaint, takes the mark away. */
+export function complain(field: HTMLInputElement | HTMLSelectElement, complaint = ""): void {
+  field.ariaInvalid = String(complaint !== "");
+  field.setCustomValidity(complaint);
+  if (complaint) field.reportValidity();
+}
+
 /** A piece of a curve, for a legend. */
 export function swatch(colour: string, dash: number[], opacity: number): SVGElement {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");

@@ -18,12 +18,20 @@ export function offerThemes(changed: () => void): void {
   apply();
 }
 
+/** The diagram or the documentation takes the place of the plots. */
+export function enlarge(isOn: boolean): void {
+  document.body.classList.toggle("enlarged", isOn);
+  byId("enlarge").textContent = isOn ? "Shrink" : "Enlarge";
+}
+
 export function offerDivider(): void {
   const divider = byId("divider");
   const set = (percent: number): void => {
     divider.ariaValueNow = String(Math.round(Math.min(Math.max(percent, 0), 94)));
     byId("model").style.height = `${divider.ariaValueNow}%`;
+    enlarge(false);
   };
+  byId("enlarge").onclick = () => enlarge(!document.body.classList.contains("enlarged"));
   divider.onpointerdown = (event) => {
     event.preventDefault();
     divider.setPointerCapture(event.pointerId);
@@ -32,5 +40,8 @@ export function offerDivider(): void {
     const { top, height } = (divider.parentElement as HTMLElement).getBoundingClientRect();
     if (divider.hasPointerCapture(pointerId)) set((100 * (clientY - top)) / height);
   };
-  divider.onkeydown = ({ key }) => set(Number(divider.ariaValueNow) + ({ ArrowDown: 10, ArrowUp: -10 }[key] ?? 0));
+  divider.onkeydown = ({ key }) => {
+    const step = { ArrowDown: 10, ArrowUp: -10 }[key];
+    if (step) set(Number(divider.ariaValueNow) + step);
+  };
 }

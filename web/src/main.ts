@@ -2,7 +2,7 @@
 import { api, Gone, type Model, type Run, type State } from "./api";
 import { Diagram } from "./diagram";
 import { byId } from "./dom";
-import { offerDivider, offerThemes } from "./frame";
+import { enlarge, offerDivider, offerThemes } from "./frame";
 import { MessageList } from "./messages";
 import { ParameterList } from "./parameters";
 import { Plots } from "./plot/plots";
@@ -14,7 +14,10 @@ import { VariableTree } from "./variables";
 const results = new Results();
 const messages = new MessageList();
 const runs: RunList = new RunList(() => plots.refresh());
-const variables: VariableTree = new VariableTree(() => plots.refresh());
+const variables: VariableTree = new VariableTree(() => {
+  enlarge(false);
+  plots.refresh();
+});
 const plots = new Plots(results, runs, variables);
 const parameters: ParameterList = new ParameterList(() => diagram.refresh());
 const scopeButtons = document.querySelectorAll<HTMLButtonElement>(".scope");
@@ -54,9 +57,6 @@ async function show(state: State): Promise<void> {
   await results.update(state);
   const before = model;
   model = state.model;
-  const title = model?.name ?? state.runs.map(({ file }) => fileName(file)).join(", ");
-  byId("title").textContent = title;
-  document.title = `${title} – Sheave`;
   document.body.classList.toggle("without-model", !model);
   if (model) plots.name = fileName(model.name);
   if (model && (!before || (!document.hasFocus() && model.phase === "idle"))) parameters.adopt(model.settings);
@@ -73,6 +73,11 @@ async function show(state: State): Promise<void> {
   const curves = JSON.stringify([shown, [...variables.plotted]]);
   if (curves !== plotted || shown.length === 0) await plots.refresh();
   plotted = curves;
+  // Until the curves have come, a slider's run changes nothing on the screen, so that the browser paints only once.
+  const title = model?.name ?? state.runs.map(({ file }) => fileName(file)).join(", ");
+  byId("title").textContent = title;
+  document.title = `${title} – Sheave`;
+  runs.draw();
   parameters.update(results.compiled, results.newest);
   if (model) showActivity(model, results.newest?.run);
   else showStatus("");
@@ -96,7 +101,7 @@ async function follow(): Promise<never> {
 
 byId("run").onclick = () => (model?.phase === "idle" ? parameters.send() : api.stop());
 byId("keep").onclick = () => results.newest && api.keep(results.newest.run.id, true);
-byId("plot-picked").onclick = () => variables.plotScope();
+byId("plot-picked").onclick = () => variables.plotScope(results.newest);
 for (const button of scopeButtons) button.onclick = () => diagram.back();
 document.onkeydown = (event) => {
   const isTyping = (event.target as Element).matches("select, input:not([type=checkbox], [type=range])");
@@ -105,6 +110,7 @@ document.onkeydown = (event) => {
     "/": () => byId("variable-search").focus(),
     r: () => model && byId("run").click(),
     k: () => model && byId("keep").click(),
+    d: () => model && byId("enlarge").click(),
     Escape: () => diagram.back(),
   }[event.key];
   if (!action) return;

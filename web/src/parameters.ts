@@ -1,10 +1,10 @@
 // The parameters and the stop time, and the page's changes to them.
 import { api, type Catalog, type Parameter, type Settings } from "./api";
-import { byId, make, paged, refill } from "./dom";
+import { byId, complain, make, paged, refill } from "./dom";
 import { modifierText } from "./modifier";
 import type { Result } from "./results";
 import { ParameterControl } from "./slider";
-import { compareNames, isWithin, matcher, nameParts, numberText, readNumber } from "./text";
+import { compareNames, isWithin, matcher, nameParts, numberAdvice, numberText, readNumber } from "./text";
 
 export class ParameterList {
   private changes = new Map<string, number>();
@@ -23,7 +23,7 @@ export class ParameterList {
     this.search.oninput = () => this.draw();
     this.stopField.onchange = () => {
       const time = this.stopField.value.trim() === "" ? null : readNumber(this.stopField.value);
-      this.stopField.ariaInvalid = String(Number.isNaN(time));
+      complain(this.stopField, Number.isNaN(time) ? numberAdvice(this.stopField.value, "s") : "");
       if (Number.isNaN(time)) return;
       this.stopTime = time;
       this.send();

@@ -14,6 +14,12 @@ export class Result {
     readonly catalog: IndexedCatalog,
   ) {}
 
+  /** Else the rows are cases, or follow something else, such as an angle or a frequency. */
+  get isOverTime(): boolean {
+    const { isTable, abscissa } = this.catalog;
+    return !isTable && abscissa.name === "time";
+  }
+
   /** The abscissa, and then the values of each of these variables, which the catalog has. */
   async read(names: string[]): Promise<Float64Array[]> {
     const { id, rows } = this.run;

@@ -57,6 +57,9 @@ export class RunList {
       if (position === 0) return { result, label: "Current", dash: [], opacity: 1 };
       return { result, label: "Last good", dash: [], opacity: results[0].run.rows > 0 ? 0.35 : 1 };
     });
+  }
+
+  draw(): void {
     const look = JSON.stringify(this.all.map(({ result: { run }, label }) => [run.id, run.state, label]));
     if (look === this.drawn) return;
     this.drawn = look;

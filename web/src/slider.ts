@@ -1,7 +1,7 @@
 // The control of one parameter.
 import type { Parameter } from "./api";
-import { make } from "./dom";
-import { nameParts, numberText, readNumber, unitText } from "./text";
+import { complain, make } from "./dom";
+import { nameParts, numberAdvice, numberText, readNumber, unitText } from "./text";
 
 /** From a slider's position, between 0 and 1, to a value, and back. */
 interface Travel {
@@ -84,7 +84,7 @@ export class ParameterControl {
     if (Object.is(value, this.value)) return;
     this.value = value;
     const { field, slider } = this;
-    field.ariaInvalid = null;
+    complain(field);
     if (field instanceof HTMLInputElement && !slider) field.checked = value !== 0;
     else field.value = slider ? numberText(this.shown(value)) : String(value);
     if (!slider) return;
@@ -131,7 +131,9 @@ export class ParameterControl {
     const value = isBox ? Number(field.checked) : this.own(readNumber(field.value));
     const suits =
       this.parameter.type === "Real" ? Number.isFinite(value) : Math.abs(value) < 1e15 && Number.isInteger(value);
-    field.ariaInvalid = String(!suits);
+    const advice =
+      this.parameter.type === "Real" ? numberAdvice(field.value, unitText(this.parameter)) : "Type a whole number.";
+    complain(field, suits ? "" : advice);
     if (suits) this.set(value, true);
   }
 }

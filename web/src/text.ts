@@ -18,11 +18,20 @@ export function unitText({ unit, display }: Quantity): string {
   return display?.unit ?? (unit === "1" ? "" : unit);
 }
 
+const AMBIGUOUS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+
 /** NaN unless the text is one finite number. A comma may be the decimal mark, unless it could set off thousands. */
 export function readNumber(text: string): number {
   const plain = text.trim().replace("−", "-");
-  const value = plain === "" || /^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain) ? Number.NaN : Number(plain.replace(",", "."));
+  const value = plain === "" || AMBIGUOUS.test(plain) ? Number.NaN : Number(plain.replace(",", "."));
   return Number.isFinite(value) ? value : Number.NaN;
+}
+
+/** What to type in place of a text that `readNumber` refuses. */
+export function numberAdvice(text: string, unit: string): string {
+  const plain = text.trim();
+  if (AMBIGUOUS.test(plain)) return `Type ${plain.replace(",", "")} or ${plain.replace(",", ".")}.`;
+  return unit ? `Type a number alone, in ${unit}.` : "Type a number.";
 }
 
 /** `a[1].'b.c'.d` has three parts, and `der(a.b)` has one. */

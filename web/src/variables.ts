@@ -1,7 +1,7 @@
 // The tree of variables, and which of them are plotted.
 import type { Variable } from "./api";
 import { byId, make, paged, refill } from "./dom";
-import type { IndexedCatalog } from "./results";
+import type { IndexedCatalog, Result } from "./results";
 import { compareNames, isWithin, matcher, nameParts, unitText } from "./text";
 
 /** A variable, and the parts of its name that the tree has yet to show. */
@@ -49,8 +49,11 @@ export class VariableTree {
     this.draw();
   }
 
-  plotScope(): void {
-    this.plotOnly(this.mostInteresting(this.scope));
+  /** What stood still in that run is plotted only if nothing moved. */
+  plotScope(run?: Result): void {
+    const varies = run?.catalog === this.catalogs[0] ? run?.details?.varies : "";
+    const moving = this.mostInteresting(this.scope, ({ column }) => varies?.[column] !== "0");
+    this.plotOnly(moving.length > 0 ? moving : this.mostInteresting(this.scope));
   }
 
   toggle(name: string): void {
@@ -79,8 +82,8 @@ export class VariableTree {
   }
 
   /** What the command line selects; or else a few variables near the top of the scope, in a few units. */
-  private mostInteresting(scope: string): string[] {
-    const candidates = (this.catalogs[0]?.variables ?? []).filter(({ name }) => isWithin(name, scope));
+  private mostInteresting(scope: string, fits: (variable: Variable) => boolean = () => true): string[] {
+    const candidates = (this.catalogs[0]?.variables ?? []).filter(({ name }) => isWithin(name, scope)).filter(fits);
     const selected = scope === "" ? candidates.filter(({ interest }) => interest === 3) : [];
     if (selected.length > 0) return selected.slice(0, 24).map(({ name }) => name);
     const rank = (variable: Variable): number =>
@@ -131,11 +134,13 @@ export class VariableTree {
     }
     return paged([
       ...leaves,
-      ...[...groups].map(
-        ([name, inner]) =>
-          () =>
-            this.branch(name, inner, `${path}.${name}`),
-      ),
+      ...[...groups]
+        .sort(([a], [b]) => compareNames(a, b))
+        .map(
+          ([name, inner]) =>
+            () =>
+              this.branch(name, inner, `${path}.${name}`),
+        ),
     ]);
   }
 

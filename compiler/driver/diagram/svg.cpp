@@ -77,6 +77,7 @@ class Writer {
       for (const Shape& shape : wire.shapes) draw(group, shape, page);
     }
     if (bounds_.empty()) {
+      set(root, {{"class", "blank"}});
       draw(root,
            {.kind = Shape::Kind::Text,
             .extent = {{-80, -3}, {80, 3}},

@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include "base/text.h"
@@ -20,12 +23,36 @@ std::vector<double> numbers_in(const runtime::Table& table, std::size_t column) 
   return values;
 }
 
+/// For a parameter whose values are words or arrays. `literals` gets them, in the order in which they first appear.
+std::vector<double> ordinals_in(const runtime::Table& table, std::size_t column, std::vector<std::string>& literals) {
+  std::map<std::string, double> ordinals;
+  std::vector<double> values;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto [entry, is_new] = ordinals.try_emplace(table.literal(row, column), literals.size() + 1);
+    if (is_new) literals.push_back(entry->first);
+    values.push_back(entry->second);
+  }
+  return values;
+}
+
+/// A run that failed has no dots, which would be easy to miss.
+std::string failures_in(const runtime::Table& sweep, std::size_t status) {
+  const std::vector<double> statuses = numbers_in(sweep, status);
+  const auto has_failed = [](double value) { return value > 0; };
+  const auto first = static_cast<std::size_t>(std::ranges::find_if(statuses, has_failed) - statuses.begin());
+  if (first == statuses.size()) return {};
+  return fmt::format("has no values for {} of its {} runs; row {} says: {}",
+                     std::ranges::count_if(statuses, has_failed), statuses.size(), first + 1,
+                     sweep.literal(first, sweep.names().size() - 1));
+}
+
 }  // namespace
 
 ResultFile read_csv(const std::string& path) {
   const runtime::Table table = runtime::Table::read(path);
   // A sweep may vary a parameter whose name or unit suggests the time.
-  const bool is_sweep = std::ranges::count(table.names(), "status") > 0 && table.names().back() == "message";
+  const auto status = static_cast<std::size_t>(std::ranges::find(table.names(), "status") - table.names().begin());
+  const bool is_sweep = status < table.names().size() && table.names().back() == "message";
   const std::optional<std::size_t> time = is_sweep ? std::nullopt : table.time_column();
   ResultFile file{.rows = table.rows()};
   const auto columns = std::make_shared<std::vector<std::vector<double>>>();
@@ -35,14 +62,22 @@ ResultFile read_csv(const std::string& path) {
   }
   for (std::size_t column = 0; column < table.names().size(); ++column) {
     if (column == time || table.names()[column].empty()) continue;
+    ResultFile::Variable variable{
+        .name = table.names()[column], .unit = table.units()[column], .column = columns->size()};
+    const bool is_varied = is_sweep && column < status;
     std::vector<double> values = numbers_in(table, column);
-    if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) continue;
-    file.variables.push_back({.name = table.names()[column], .unit = table.units()[column], .column = columns->size()});
+    if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) {
+      if (!is_varied) continue;
+      values = ordinals_in(table, column, variable.literals);
+    }
+    if (is_varied) file.varied.push_back(variable.name);
+    file.variables.push_back(std::move(variable));
     columns->push_back(std::move(values));
   }
   if (columns->size() < 2) throw table.header_error("the table needs two columns of numbers to be plotted");
   const auto falls = [](double before, double after) { return !(before <= after); };
   file.is_table = is_sweep || std::ranges::adjacent_find(columns->front(), falls) != columns->front().end();
+  if (is_sweep) file.caveat = failures_in(table, status);
   file.columns = columns->size();
   file.value = [columns](std::size_t row, std::size_t column) { return (*columns)[column][row]; };
   return file;

@@ -106,7 +106,7 @@ ResultFile read_mat(const std::string& path) {
   if (places.records() != names.records() || places.fields() < 2) refuse(path, "its list of variables is damaged");
 
   ResultFile file{.variables = {{.name = "time", .unit = "s"}},
-                  .is_cut_off = data.is_cut_off,
+                  .caveat = data.is_cut_off ? "is cut off, so it may hold only the first part of its run" : "",
                   .rows = data.records(),
                   .columns = data.fields()};
   for (std::size_t i = 0; i < names.records(); ++i) {

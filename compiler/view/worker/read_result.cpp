@@ -15,11 +15,16 @@ Json catalog_of(const ResultFile& file) {
     fields["column"] = variable.column;
     fields["negated"] = variable.negated;
     fields["interest"] = variable.constant ? 0 : file.is_table && variable.name.starts_with("final(") ? 2 : 1;
+    if (!variable.literals.empty()) fields["literals"] = variable.literals;
     if (variable.constant) fields["constant"] = *variable.constant;
   }
   const Json abscissa = variables.front();
   variables.erase(0);
-  return {{"variables", variables}, {"parameters", Json::array()}, {"abscissa", abscissa}, {"isTable", file.is_table}};
+  return {{"variables", variables},
+          {"parameters", Json::array()},
+          {"abscissa", abscissa},
+          {"isTable", file.is_table},
+          {"varied", file.varied}};
 }
 
 }  // namespace
@@ -32,10 +37,9 @@ void read_result(const std::string& path) {
     return answer({{"kind", "catalog"}, {"ok", false}, {"messages", Json::array({failure.message()})}});
   }
   std::vector<Message> warnings;
-  if (file.is_cut_off) {
-    warnings.push_back({.severity = Severity::Warning,
-                        .code = Code::File,
-                        .text = in_quotes(path) + " is cut off, so it may hold only the first part of its run"});
+  if (!file.caveat.empty()) {
+    warnings.push_back(
+        {.severity = Severity::Warning, .code = Code::File, .text = in_quotes(path) + ' ' + file.caveat});
   }
   answer({{"kind", "catalog"}, {"ok", true}, {"messages", warnings}}, text_of(catalog_of(file)));
   RowSender sender(file.columns);
@@ -45,7 +49,8 @@ void read_result(const std::string& path) {
     sender.add(values, 0);
   }
   sender.flush();
-  answer({{"kind", "end"}}, text_of({{"values", Json::array()}, {"events", Json::array()}, {"eventCount", 0}}));
+  answer({{"kind", "end"}},
+         text_of({{"values", Json::array()}, {"events", Json::array()}, {"eventCount", 0}, {"varies", ""}}));
 }
 
 }  // namespace sheave::view

@@ -14,15 +14,18 @@ struct ResultFile {
     std::string name, description, unit, display_unit;
     std::size_t column = 0;
     bool negated = false;
-    std::optional<double> constant;  ///< For one that has no column.
+    std::optional<double> constant;     ///< For one that has no column.
+    std::vector<std::string> literals;  ///< If its values are ordinals, what they stand for.
   };
 
   /// The first is the abscissa, in column 0.
   std::vector<Variable> variables;
   /// Its rows are cases, as in a sweep, and not instants in their order.
   bool is_table = false;
-  /// It ends before the run did, or before all was written.
-  bool is_cut_off = false;
+  /// The parameters that tell a sweep's cases apart.
+  std::vector<std::string> varied;
+  /// What the file lacks, if that is known, in words that follow its name.
+  std::string caveat;
   std::size_t rows = 0, columns = 0;
   /// NaN where the file has no number.
   std::function<double(std::size_t row, std::size_t column)> value;

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "compiler/driver/simulator.h"
 #include "compiler/view/worker/jobs.h"
@@ -39,12 +40,18 @@ Json describe(const Description& description, const Variable& variable) {
 /// A compiled model as the page sees it.
 class Model {
  public:
-  Model(const driver::Simulator& simulator, runtime::RunOptions options)
+  Model(const driver::Simulator& simulator, runtime::RunOptions options, Messages& messages)
       : simulator_(simulator), description_(simulator.description()), options_(std::move(options)) {
-    if (!options_.selection.empty()) {
-      for (const Column& column : select_columns(description_, options_.selection)) asked_.insert(column.variable);
-      options_.selection.emplace_back("*");
+    // The selection only says what to plot at first, and a save may well rename that.
+    for (const std::string& pattern : std::exchange(options_.selection, {})) {
+      try {
+        for (const Column& column : select_columns(description_, {&pattern, 1})) asked_.insert(column.variable);
+        options_.selection.push_back(pattern);
+      } catch (const runtime::Failure& failure) {
+        messages.report({.severity = Severity::Warning, .code = Code::Usage, .text = failure.message().text});
+      }
     }
+    if (!options_.selection.empty()) options_.selection.emplace_back("*");
     options_.log_events = true;
     columns_ = select_columns(description_, options_.selection);
     for (const Variable& variable : description_.variables) {
@@ -111,7 +118,10 @@ class Model {
             {"status", outcome.status},
             {"messages", recording.messages.list},
             {"seconds", outcome.statistics.seconds.solve}},
-           text_of({{"values", values}, {"events", recording.events}, {"eventCount", recording.event_count}}));
+           text_of({{"values", values},
+                    {"events", recording.events},
+                    {"eventCount", recording.event_count},
+                    {"varies", recording.varies}}));
   }
 
  private:
@@ -119,13 +129,16 @@ class Model {
   class Recording final : public runtime::ResultSink, public MessageSink {
    public:
     Recording(const std::vector<std::size_t>& stored, const runtime::RunOptions& options)
-        : stored_(stored), options_(options), row_(stored.size()), sender_(stored.size()) {}
+        : varies(stored.size(), '0'), stored_(stored), options_(options), row_(stored.size()), sender_(stored.size()) {}
 
     void begin(const Description& description, std::span<const Column> /*columns*/) override {
       experiment_ = experiment_of(description, options_);
     }
     void row(std::span<const double> values) override {
-      for (std::size_t i = 0; i < row_.size(); ++i) row_[i] = values[stored_[i]];
+      for (std::size_t i = 0; i < row_.size(); ++i) {
+        if (std::exchange(row_[i], values[stored_[i]]) != values[stored_[i]] && has_row_) varies[i] = '1';
+      }
+      has_row_ = true;
       sender_.add(row_, experiment_.duration() > 0 ? (row_[0] - experiment_.start) / experiment_.duration() : 1);
     }
     void finish() override { sender_.flush(); }
@@ -147,12 +160,14 @@ class Model {
     Messages messages;
     Json events = Json::array();
     std::size_t event_count = 0;
+    std::string varies;  ///< A digit for each stored column: 0 while it has had only one value.
 
    private:
     const std::vector<std::size_t>& stored_;
     const runtime::RunOptions& options_;
     runtime::Experiment experiment_;
     std::vector<double> row_;
+    bool has_row_ = false;
     RowSender sender_;
   };
 
@@ -188,13 +203,14 @@ void simulate(const Subject& subject) {
   std::optional<Model> model;
   Json catalog, parameters;
   const Status status = compilation.attempt([&] {
-    model.emplace(simulator.emplace(compilation, driver::AnalysisOptions{.tunable = true}), subject.run);
+    model.emplace(simulator.emplace(compilation, driver::AnalysisOptions{.tunable = true}), subject.run, messages);
     parameters = model->parameters();
     catalog = {{"variables", model->variables()},
                {"parameters", parameters},
                {"stopTime", model->stop_time()},
                {"abscissa", view::describe("time", "", "s", "")},
-               {"isTable", false}};
+               {"isTable", false},
+               {"varied", Json::array()}};
   });
   std::vector<std::string> files = compilation.externals().files();
   for (const SourceFile& file : compilation.sources().files()) files.push_back(file.path);

@@ -1,6 +1,7 @@
 // Curves, and the arithmetic on their points.
 import type { Quantity } from "../api";
 import type { ShownResult } from "../runs";
+import type { Cases } from "./cases";
 
 export type Range = [low: number, high: number];
 
@@ -15,7 +16,9 @@ export interface Curve {
   y: Float64Array;
   unit: string;
   /** What `x` is. Curves that have the same name and unit here are zoomed together. */
-  axis: { name: string; unit: string };
+  axis: Pick<Quantity, "name" | "unit" | "literals">;
+  /** Only for a sweep. */
+  cases?: Cases;
 }
 
 export function titled(name: string, unit: string): string {

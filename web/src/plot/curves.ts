@@ -3,6 +3,7 @@ import type { Quantity } from "../api";
 import { themed } from "../dom";
 import type { Results } from "../results";
 import type { ShownResult } from "../runs";
+import { casesOf } from "./cases";
 import { type Curve, type Range, rowsIn } from "./curve";
 import { spectrum } from "./spectrum";
 
@@ -38,9 +39,11 @@ function inShownUnit(
 
 async function curvesOf(source: ShownResult, results: Results, choices: Choices): Promise<Curve[]> {
   const { result } = source;
-  const { byName, abscissa, isTable } = result.catalog;
+  const { byName, abscissa, isTable, varied } = result.catalog;
   const names = [...choices.plotted.keys()].filter((name) => byName.has(name));
-  const [first, ...columns] = await result.read(names);
+  const [first, ...columns] = await result.read([...names, ...varied.slice(1)]);
+  const against = choices.mode === "xy" ? choices.against : abscissa.name;
+  const cases = varied.length > 0 ? casesOf(result, [first, ...columns.slice(names.length)], against) : undefined;
   const palette = themed("--curves").split(/\s+/);
   const along = isTable ? first.map((_, row) => row + 1) : first;
   const curves = names.map((name, i): Curve => {
@@ -48,14 +51,14 @@ async function curvesOf(source: ShownResult, results: Results, choices: Choices)
     const variable = results.variable(name) ?? own;
     const [y, unit] = inShownUnit(columns[i], own, variable, choices.displayUnits);
     const colour = palette[(choices.plotted.get(name) ?? 0) % palette.length];
-    return { variable, source, colour, along, x: first, y, unit, axis: abscissa };
+    return { variable, source, colour, along, x: first, y, unit, axis: abscissa, cases };
   });
   if (choices.mode === "time") return curves;
 
-  const rows = choices.period && !isTable ? rowsIn(along, choices.period) : [0, along.length];
+  const rows = choices.period && result.isOverTime ? rowsIn(along, choices.period) : [0, along.length];
   const part = along.subarray(...rows);
   if (choices.mode === "spectrum") {
-    return (isTable ? [] : curves).map((curve) => {
+    return (result.isOverTime ? curves : []).map((curve) => {
       const [x, amplitudes] = spectrum(part, curve.y.subarray(...rows));
       const y = choices.decibels ? amplitudes.map((amplitude) => 20 * Math.log10(amplitude)) : amplitudes;
       const unit = choices.decibels ? `dB re 1 ${curve.unit}`.trim() : curve.unit;
@@ -63,11 +66,12 @@ async function curvesOf(source: ShownResult, results: Results, choices: Choices)
       return { ...curve, variable, along: x, x, y, unit, axis: { name: "frequency", unit: "Hz" } };
     });
   }
-  const against = curves.find(({ variable }) => variable.name === choices.against);
-  if (!against) return [];
-  const shared = { along: part, x: against.y.subarray(...rows), axis: { name: choices.against, unit: against.unit } };
+  const onAxis = curves.find(({ variable }) => variable.name === against);
+  if (!onAxis) return [];
+  const axis = { name: against, unit: onAxis.unit, literals: onAxis.variable.literals };
+  const shared = { along: part, x: onAxis.y.subarray(...rows), axis };
   return curves
-    .filter((curve) => curve !== against)
+    .filter((curve) => curve !== onAxis)
     .map((curve) => ({ ...curve, ...shared, y: curve.y.subarray(...rows) }));
 }
 

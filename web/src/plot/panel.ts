@@ -11,6 +11,9 @@ export interface PanelHost {
   remove(name: string): void;
 }
 
+/** How much of the horizontal axis a panel shows. */
+export type Labels = "none" | "numbers" | "title";
+
 const FONT = '11px system-ui, "Liberation Sans", sans-serif';
 
 function isScattered(curve: Curve): boolean {
@@ -18,7 +21,8 @@ function isScattered(curve: Curve): boolean {
 }
 
 /** uPlot's own paths need one rising x for all series. Here each has its own, which may jump or turn back. */
-function pathOf(chart: uPlot, series: number, asDots: boolean): Path2D {
+function pathOf(chart: uPlot, series: number, curve: Curve): Path2D {
+  const asDots = isScattered(curve);
   const [xs, ys] = chart.data[series] as unknown as ArrayLike<number>[];
   const path = new Path2D();
   const radius = 2.5 * devicePixelRatio;
@@ -36,6 +40,13 @@ function pathOf(chart: uPlot, series: number, asDots: boolean): Path2D {
     }
     [lastX, lastY] = [x, y];
   }
+  for (const { rows } of curve.cases?.families ?? []) {
+    for (const [i, row] of rows.entries()) {
+      const [x, y] = [chart.valToPos(xs[row], "x", true), chart.valToPos(ys[row], "y", true)];
+      if (Number.isFinite(ys[rows[i - 1]])) path.lineTo(x, y);
+      else path.moveTo(x, y);
+    }
+  }
   return path;
 }
 
@@ -52,6 +63,7 @@ export class Panel {
   curves: Curve[] = [];
   range: Range = [0, 1];
   private events: number[] = [];
+  private cursor?: number;
   private chart?: uPlot;
   /** What the two were last made for. */
   private looks = { legend: "", chart: "" };
@@ -60,7 +72,10 @@ export class Panel {
   private readonly legend = make("div", { className: "legend" });
   private readonly canvas = make("div", { className: "canvas", tabIndex: 0, role: "img" });
   private readonly hairline = make("div", { className: "hairline", hidden: true });
-  private readonly sizes = new ResizeObserver(() => this.draw());
+  private readonly sizes = new ResizeObserver(() => {
+    this.draw();
+    this.showCursor(this.cursor);
+  });
 
   constructor(private readonly host: PanelHost) {
     this.element = make("div", { className: "panel" }, this.legend, this.canvas);
@@ -81,15 +96,14 @@ export class Panel {
     this.element.remove();
   }
 
-  /** `isLast` is for the lowest panel of its axis, which has the labels. */
-  update(curves: Curve[], namesRuns: boolean, isLast: boolean): void {
+  update(curves: Curve[], namesRuns: boolean, labels: Labels): void {
     this.curves = curves;
     const names = curves.map(({ variable }) => variable.name);
     const styles = curves.map((each) => [each.colour, each.source.dash, each.source.opacity, isScattered(each)]);
     const legend = JSON.stringify([names, styles, namesRuns && curves.map(({ source }) => source.label)]);
-    const chart = JSON.stringify([styles, isLast]);
+    const chart = JSON.stringify([styles, labels, curves[0].axis.literals]);
     if (legend !== this.looks.legend) this.makeLegend(namesRuns);
-    if (chart !== this.looks.chart) this.makeChart(isLast);
+    if (chart !== this.looks.chart) this.makeChart(labels);
     this.looks = { legend, chart };
     this.element.classList.toggle("flags", this.isOfFlags);
     this.canvas.ariaLabel = `Plot of ${[...new Set(names)].join(", ")}`;
@@ -104,6 +118,7 @@ export class Panel {
   /** Without a place, the legend has the last values. */
   showCursor(along?: number): void {
     const { chart } = this;
+    this.cursor = along;
     this.hairline.hidden = true;
     for (const [i, curve] of this.curves.entries()) {
       const y = along === undefined ? curve.y[curve.y.length - 1] : valueAt(curve.along, curve.y, along);
@@ -157,7 +172,7 @@ export class Panel {
     fill(this.legend, make("b", {}, unit === "1" ? "" : unit), ...entries);
   }
 
-  private makeChart(isLast: boolean): void {
+  private makeChart(labels: Labels): void {
     const axis: uPlot.Axis = {
       font: FONT,
       stroke: themed("--faint"),
@@ -167,9 +182,18 @@ export class Panel {
       values: (_, ticks) => ticks.map((tick) => numberText(tick, 12)),
     };
     const flags: uPlot.Axis = { splits: () => [0, 1], values: () => ["false", "true"] };
-    const labels: uPlot.Axis = { size: 18, label: this.axis, labelFont: FONT, labelSize: 15, labelGap: 0 };
+    const { literals } = this.curves[0].axis;
+    const words: uPlot.Axis = {
+      incrs: [1, 2, 5, 10, 100],
+      values: (_, ticks) => ticks.map((tick) => literals?.[tick - 1] ?? ""),
+    };
+    const below: Record<Labels, uPlot.Axis> = {
+      none: { size: 0, values: () => [] },
+      numbers: { size: 18 },
+      title: { size: 18, label: this.axis, labelFont: FONT, labelSize: 15, labelGap: 0 },
+    };
     const series = this.curves.map(
-      (curve): uPlot.Series => ({
+      (curve, i): uPlot.Series => ({
         facets: [
           { scale: "x", auto: false },
           { scale: "y", auto: false },
@@ -178,18 +202,18 @@ export class Panel {
         width: 1.5,
         alpha: curve.source.opacity,
         dash: isScattered(curve) ? [] : curve.source.dash.map((length) => length * devicePixelRatio),
-        paths: (chart, index) => ({ stroke: pathOf(chart, index, isScattered(curve)) }),
+        paths: (chart, index) => ({ stroke: pathOf(chart, index, this.curves[i]) }),
       }),
     );
     const options: uPlot.Options = {
       mode: 2,
       width: this.canvas.clientWidth,
       height: this.canvas.clientHeight,
-      padding: [6, 16, isLast ? 0 : 6, 0],
+      padding: [6, 16, labels === "none" ? 6 : 0, 0],
       legend: { show: false },
       scales: { x: { time: false, auto: false, range: () => this.range }, y: { auto: false } },
       axes: [
-        { ...axis, space: 70, ...(isLast ? labels : { size: 0, values: () => [] }) },
+        { ...axis, space: 70, ...(literals && words), ...below[labels] },
         { ...axis, space: 24, size: 58, ...(this.isOfFlags ? flags : {}) },
       ],
       series: [{}, ...series],
@@ -200,7 +224,11 @@ export class Panel {
         drag: { x: true, y: false, setScale: false, dist: 4 },
         bind: { dblclick: () => null },
       },
-      hooks: { drawAxes: [(chart) => this.drawEvents(chart)], setSelect: [(chart) => this.zoomToSelection(chart)] },
+      hooks: {
+        drawAxes: [(chart) => this.drawEvents(chart)],
+        draw: [(chart) => this.nameFamilies(chart)],
+        setSelect: [(chart) => this.zoomToSelection(chart)],
+      },
     };
     this.chart?.destroy();
     this.chart = new uPlot(options, [null, ...series.map(() => [[], []])] as unknown as uPlot.AlignedData, this.canvas);
@@ -223,6 +251,34 @@ export class Panel {
       if (times.length <= 40) ctx.fillRect(x, bbox.top, devicePixelRatio, bbox.height);
       ctx.globalAlpha = 0.7;
       ctx.fill(new Path2D(`M${x + 0.5} ${bbox.top}l${-size} ${-1.5 * size}h${2 * size}z`));
+    }
+    ctx.restore();
+  }
+
+  /** Each line of a sweep has its parameters above its last dot, where there is room. */
+  private nameFamilies(chart: uPlot): void {
+    const { ctx, bbox } = chart;
+    if (!this.curves.some(({ cases }) => cases)) return;
+    const taken: number[] = [];
+    ctx.save();
+    const font = FONT.replace(/^\d+/, (size) => String(Number(size) * devicePixelRatio));
+    Object.assign(ctx, { font, fillStyle: themed("--faint"), textAlign: "left", textBaseline: "bottom" });
+    for (const { x, y, cases } of this.curves) {
+      for (const { rows, label } of cases?.families ?? []) {
+        const row = rows.findLast(
+          (each) => x[each] >= this.range[0] && x[each] <= this.range[1] && !Number.isNaN(y[each]),
+        );
+        if (row === undefined) continue;
+        const [left, top] = [chart.valToPos(x[row], "x", true), chart.valToPos(y[row], "y", true)];
+        if (taken.some((other) => Math.abs(other - top) < 14 * devicePixelRatio)) continue;
+        taken.push(top);
+        const width = ctx.measureText(label).width;
+        ctx.fillText(
+          label,
+          Math.max(Math.min(left - width / 2, bbox.left + bbox.width - width), bbox.left),
+          top - 5 * devicePixelRatio,
+        );
+      }
     }
     ctx.restore();
   }

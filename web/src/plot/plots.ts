@@ -1,5 +1,5 @@
 // The panels together: one for each unit, with one zoom and one cursor for all that share an axis.
-import { Gone, type ModelEvent } from "../api";
+import { Gone, type Location, type ModelEvent } from "../api";
 import { byId, fill, make, offerChoice } from "../dom";
 import type { Results } from "../results";
 import type { RunList } from "../runs";
@@ -22,13 +22,23 @@ function repeatedTimes(times: Float64Array): ModelEvent[] {
   return events;
 }
 
+/** A long line is cut down to what is round the place. */
+function causeText({ source_line, column }: Location): string {
+  const characters = [...source_line];
+  if (source_line.trim().length <= 50) return source_line.trim();
+  const before = characters
+    .slice(0, column - 1)
+    .join("")
+    .trimStart()
+    .replace(/^.+\s(.{3,})$/su, "…$1");
+  return (before + characters.slice(column - 1).join("")).replace(/^(.{48}).{3,}/u, "$1…");
+}
+
 function eventText({ message }: ModelEvent): (Node | string)[] {
   if (!message) return [" · Event"];
-  const { file, line, source_line } = message.location;
+  const { file, line } = message.location;
   const changes = message.notes.filter((note) => !note.location.file).map((note) => note.text.replace(" -> ", " → "));
-  const cause = file
-    ? [` at ${fileName(file)}:${line} `, make("code", {}, source_line.trim().replace(/^(.{48}).{3,}/u, "$1…"))]
-    : [];
+  const cause = file ? [` at ${fileName(file)}:${line} `, make("code", {}, causeText(message.location))] : [];
   return [" · Event", ...cause, changes.length > 0 ? ` · ${changes.join(", ")}` : ""];
 }
 
@@ -44,6 +54,9 @@ export class Plots implements PanelHost {
   private events: ModelEvent[] = [];
   private eventsLeftOut = 0;
   private requests = 0;
+  private curves: Curve[] = [];
+  /** The panels do not all fit, so the lowest one's axis may be out of sight. */
+  private isCrowded = false;
   private readonly area = byId("plots");
   private readonly against = byId<HTMLSelectElement>("against");
 
@@ -55,8 +68,6 @@ export class Plots implements PanelHost {
     offerChoice(byId("modes"), (mode) => {
       this.mode = mode;
       this.cursor = undefined;
-      const shownIn = { "events-label": "time", "against-label": "xy", "decibels-label": "spectrum" };
-      for (const [id, its] of Object.entries(shownIn)) byId(id).hidden = its !== mode;
       this.refresh();
     });
     for (const id of ["against", "decibels", "events", "display-units"]) byId(id).onchange = () => this.refresh();
@@ -67,6 +78,7 @@ export class Plots implements PanelHost {
     byId("export-csv").onclick = () => saveCsv(this.name, [...this.panels.values()]);
     byId("export-png").onclick = () => savePng(this.name, [...this.panels.values()]);
     this.area.onkeydown = (event) => this.press(event);
+    new ResizeObserver(() => this.noticeCrowding()).observe(this.area);
   }
 
   async refresh(): Promise<void> {
@@ -74,6 +86,7 @@ export class Plots implements PanelHost {
     const { plotted } = this.variables;
     const { shown } = this.runs;
     this.offerAbscissas([...plotted.keys()]);
+    this.offerControls();
     const isOn = (id: string): boolean => byId<HTMLInputElement>(id).checked;
     const choices = { plotted, mode: this.mode, against: this.against.value, period: this.zooms.get(TIME) };
     try {
@@ -87,7 +100,9 @@ export class Plots implements PanelHost {
       ]);
       if (request !== this.requests) return;
       this.findEvents(this.mode === "time" && isOn("events") ? curves : []);
-      this.arrange(curves);
+      this.curves = curves;
+      this.arrange();
+      this.noticeCrowding();
       this.area.dataset.runs = shown.map(({ result }) => result.run.id).join(" ");
     } catch (error) {
       if (!(error instanceof Gone)) throw error;
@@ -115,6 +130,26 @@ export class Plots implements PanelHost {
     this.variables.toggle(name);
   }
 
+  /** Only those that mean something for the mode and the results. */
+  private offerControls(): void {
+    const { list } = this.results;
+    const hasTime = list.length === 0 || list.some((result) => result.isOverTime);
+    const [first, , spectrum] = byId("modes").querySelectorAll("button");
+    const name = hasTime ? "Time" : list[0].catalog.abscissa.name;
+    if (first.textContent !== name) first.textContent = name;
+    spectrum.hidden = !hasTime;
+    byId("events-label").hidden = this.mode !== "time" || !hasTime;
+    byId("against-label").hidden = this.mode !== "xy";
+    byId("decibels-label").hidden = this.mode !== "spectrum";
+  }
+
+  private noticeCrowding(): void {
+    const isCrowded = this.area.scrollHeight > this.area.clientHeight;
+    if (isCrowded === this.isCrowded) return;
+    this.isCrowded = isCrowded;
+    this.arrange();
+  }
+
   private offerAbscissas(names: string[]): void {
     const { value, options } = this.against;
     if (names.length === options.length && names.every((name, i) => options[i].value === name)) return;
@@ -124,16 +159,16 @@ export class Plots implements PanelHost {
   /** Those of the first run that is drawn. */
   private findEvents(curves: Curve[]): void {
     const source = this.runs.shown.find((each) => curves.some((curve) => curve.source === each));
-    const curve = curves.find((each) => each.source === source && !source.result.catalog.isTable);
+    const curve = curves.find((each) => each.source === source && source.result.isOverTime);
     const details = curve?.source.result.details;
     this.events = curve?.source.result.run.file ? repeatedTimes(curve.along) : (details?.events ?? []);
     this.eventsLeftOut = details ? details.eventCount - details.events.length : 0;
   }
 
-  private arrange(curves: Curve[]): void {
+  private arrange(): void {
     const groups = new Map<string, Curve[]>();
     const spans = new Map<string, [Range, number]>();
-    for (const curve of curves) {
+    for (const curve of this.curves) {
       const axis = titled(curve.axis.name, curve.axis.unit);
       const key = JSON.stringify([axis, curve.unit, curve.variable.type === "Boolean"]);
       groups.set(key, [...(groups.get(key) ?? []), curve]);
@@ -160,7 +195,8 @@ export class Plots implements PanelHost {
     else if (elements.some((element, i) => element !== this.area.children[i])) fill(this.area, ...elements);
     for (const [i, key] of keys.entries()) {
       const isLast = i + 1 === keys.length || axisOf(keys[i + 1]) !== axisOf(key);
-      this.panels.get(key)?.update(groups.get(key) ?? [], this.runs.shown.length > 1, isLast);
+      const labels = isLast ? "title" : this.isCrowded ? "numbers" : "none";
+      this.panels.get(key)?.update(groups.get(key) ?? [], this.runs.shown.length > 1, labels);
     }
     for (const id of ["export-csv", "export-png"]) byId<HTMLButtonElement>(id).disabled = keys.length === 0;
     this.draw();
@@ -197,15 +233,18 @@ export class Plots implements PanelHost {
       fill(readout, part, unmarked, panels.length > 0 && HINT);
       return;
     }
-    const [{ along, x, axis, source }] = curves;
+    const [{ along, x, axis, source, cases }] = curves;
     const value = x === along ? cursor.along : valueAt(along, x, cursor.along);
-    const place = source.result.catalog.isTable ? ` · row ${cursor.along}` : ` · time ${numberText(cursor.along, 9)} s`;
+    const { isTable, abscissa } = source.result.catalog;
+    const place = isTable
+      ? [cases?.describe(cursor.along - 1), `row ${cursor.along}`]
+      : [`${abscissa.name} ${numberText(cursor.along, 9)} ${abscissa.unit}`];
     const event = this.events.find(({ time }) => time === cursor.along);
     fill(
       readout,
       `${axis.name} `,
-      make("b", {}, `${numberText(value, 9)} ${axis.unit}`),
-      x !== along && place,
+      make("b", {}, axis.literals?.[value - 1] ?? `${numberText(value, 9)} ${axis.unit}`.trim()),
+      x !== along && ["", ...place.filter(Boolean)].join(" · "),
       ...(event ? eventText(event) : []),
     );
     readout.title = readout.textContent ?? "";

@@ -32,8 +32,10 @@ function means(times: Float64Array, values: Float64Array, count: number): Float6
 /**
  * The amplitude at each frequency, so that a sine of amplitude 1 has a peak of 1. The signal is sampled evenly, loses
  * its mean, and gets a Hann window. Zeros are added, so that a peak between two frequencies keeps its height.
+ * A gap is bridged by a straight line.
  */
-export function spectrum(times: Float64Array, values: Float64Array): [hertz: Float64Array, amplitudes: Float64Array] {
+export function spectrum(rows: Float64Array, cells: Float64Array): [hertz: Float64Array, amplitudes: Float64Array] {
+  const [times, values] = [rows, cells].map((column) => column.filter((_, row) => Number.isFinite(cells[row])));
   const [start, stop] = [times[0], times[times.length - 1]];
   const wanted = Math.round((stop - start) / usualStep(times));
   const steps = Math.min(wanted, MOST_SAMPLES);
