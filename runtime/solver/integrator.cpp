@@ -140,7 +140,7 @@ void Integrator::start(double limit) {
   }
   if (!experiment_.method && !choice_) {
     const double time_constants = scaling_.couplings().fastest_decay() * (experiment_.stop - time_);
-    method_ = next_method_ = choice_.emplace(slopes_.size(), stepper().traits().work).first(time_constants);
+    method_ = next_method_ = choice_.emplace(slopes_.size(), stepper().traits().work, is_costly_).first(time_constants);
   }
   const double step = first_step(limit);
   stepper().restart(scaling_.states(), slopes_, step);
@@ -288,9 +288,8 @@ bool Integrator::measure_noise(bool blames_worst) {
   unmeasured_steps_ = 0;
   const double time = system_->local(time_), length = std::max(length_, scaling_.instant());
   std::vector<double> noise = probe_noise(*system_, time, experiment_.resolution(time_), scaling_.states());
+  add_rounding_nearby(noise);
   if (const std::optional<MatrixView> jacobian = renew_couplings()) {
-    system_->estimate_rounding(work_);
-    std::ranges::transform(noise, work_, noise.begin(), [](double a, double b) { return std::max(a, b); });
     if (blames_worst && length < kHopelessShare * experiment_.horizon()) {
       const double stairs =
           probe_stairs(*system_, time, scaling_.states(), *jacobian, worst_.state, worst_.error / length_);
@@ -299,6 +298,25 @@ bool Integrator::measure_noise(bool blames_worst) {
   }
   return scaling_.allow_for_noise(noise, length, stepper().traits().strictness,
                                   blames_worst ? std::optional(worst_.state) : std::nullopt);
+}
+
+/// On both sides of the present states. A derivative such as max(q, 0) has no noise where q is just zero, and steps
+/// would succeed only there.
+void Integrator::add_rounding_nearby(std::vector<double>& noise) {
+  constexpr double kShare = 0.01;  // Of the errors that are allowed.
+  for (const double side : {kShare, -kShare}) {
+    const std::span<const double> errors = allowed_errors();
+    for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = scaling_.states()[i] + side * scatter(i) * errors[i];
+    system_->retreat();
+    const bool found = system_->evaluate_at(time_, work_) != nullptr && system_->jacobian();
+    system_->new_jacobian.reset();
+    if (!found) {
+      system_->forget_fault();
+      continue;
+    }
+    system_->estimate_rounding(work_);
+    std::ranges::transform(noise, work_, noise.begin(), [](double a, double b) { return std::max(a, b); });
+  }
 }
 
 /// The stepper has failed. A restart gives it a finer time, and the tolerances may have asked for less than the noise.

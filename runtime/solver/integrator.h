@@ -31,6 +31,8 @@ class Integrator {
              SolverCounts& counts);
   ~Integrator();
 
+  /// Before the first step: an evaluation costs far more than a stepper's own work for it.
+  void expect_costly_evaluations() { is_costly_ = true; }
   /// Starts from here, and remembers only how large the states have been. `slopes` are their derivatives.
   void restart(double time, std::span<const double> states, std::span<const double> slopes);
   /// At the end of the last step the equations have changed, but no state and no derivative has.
@@ -77,6 +79,7 @@ class Integrator {
   std::size_t worst_state(double length);
   void look_at_worst_state();
   bool measure_noise(bool blames_worst);
+  void add_rounding_nearby(std::vector<double>& noise);
   bool exceeds(double tolerances);
   bool recover();
 
@@ -91,6 +94,7 @@ class Integrator {
   Method method_, next_method_;
   std::optional<std::string> verdict_;  ///< Of `headway_`.
 
+  bool is_costly_ = false;
   double time_ = 0;
   double length_ = 0;         ///< Of the last step.
   double usual_step_;         ///< The length that was to be tried when the last restart came.

@@ -19,7 +19,7 @@ Method MethodChoice::first(double time_constants) {
 }
 
 Method MethodChoice::implicit_method() const {
-  return states_ <= kFewStates || 2 * window_.ringing > window_.steps ? Method::Radau : Method::Ida;
+  return (states_ <= kFewStates && !costly_) || rings() ? Method::Radau : Method::Ida;
 }
 
 Method MethodChoice::after(const Step& step, double remaining) {
@@ -29,12 +29,14 @@ Method MethodChoice::after(const Step& step, double remaining) {
   window_.time += step.length;
   window_.work += step.work;
   window_.explicit_steps += step.length * std::max(step.fastest_rate, 1 / step.longest);
-  const std::uint64_t steps = patience_ * (method_ == Method::Dop853 ? kExplicitWindow : kImplicitWindow);
+  const std::uint64_t explicit_window = kExplicitWindow * (costly_ ? 1 : patience_);
+  const std::uint64_t steps = method_ == Method::Dop853 ? explicit_window : patience_ * kImplicitWindow;
   if (2 * window_.steps <= steps) window_.early_time = window_.time;
   if (window_.steps < steps) return method_;
   const Method next = judge(remaining);
   if (next == Method::Dop853 && method_ != next) patience_ = std::min(2 * patience_, kMostPatience);
-  pace_to_beat_ = method_ != Method::Dop853 && 2 * window_.ringing <= window_.steps ? window_.time / window_.work : 0;
+  if (method_ != Method::Dop853 || !costly_)
+    pace_to_beat_ = method_ != Method::Dop853 && !rings() ? window_.time / window_.work : 0;
   window_ = {};
   return method_ = next;
 }
@@ -49,11 +51,13 @@ Method MethodChoice::judge(double remaining) const {
     const bool grows = window_.restarts <= 1 && window_.time > 3 * window_.early_time;
     return !grows && 2 * explicit_work < window_.work ? Method::Dop853 : implicit_method();
   }
-  constexpr double kHeldBack = 0.9, kRough = 2, kFewSteps = 100;
+  constexpr double kHeldBack = 0.9, kFewSteps = 100;
   if (remaining * steps < kFewSteps * window_.time) return method_;
+  const bool is_thrifty = costly_ && !rings();
   // Corners without events show as rejections, and a high order is wasted on them.
-  const bool rough = window_.work > kRough * explicit_work_ * (steps + static_cast<double>(window_.restarts));
-  const bool slower = 2 * window_.time < pace_to_beat_ * window_.work;
+  const double most_attempts = is_thrifty ? 1.25 : 2;
+  const bool rough = window_.work > most_attempts * explicit_work_ * (steps + static_cast<double>(window_.restarts));
+  const bool slower = (is_thrifty ? 1 : 2) * window_.time < pace_to_beat_ * window_.work;
   return rough || slower || window_.explicit_steps > kHeldBack * steps ? implicit_method() : method_;
 }
 

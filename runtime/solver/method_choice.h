@@ -21,8 +21,10 @@ class MethodChoice {
     bool rings;           ///< A lightly damped vibration set its length.
   };
 
-  /// `explicit_work` is that of one explicit step.
-  MethodChoice(std::size_t states, double explicit_work) : states_(states), explicit_work_(explicit_work) {}
+  /// `explicit_work` is that of one explicit step. Where evaluations cost little beside a stepper's own work, the more
+  /// accurate methods are preferred; where they are `costly`, the one that needs fewest is, unless the system rings.
+  MethodChoice(std::size_t states, double explicit_work, bool costly)
+      : states_(states), explicit_work_(explicit_work), costly_(costly) {}
 
   /// The method to start with, for a run that lasts this many of the system's shortest time constants.
   Method first(double time_constants);
@@ -42,12 +44,14 @@ class MethodChoice {
 
   Method judge(double remaining) const;
   Method implicit_method() const;
+  bool rings() const { return 2 * window_.ringing > window_.steps; }
 
   std::size_t states_;
   double explicit_work_;
+  bool costly_;
   Method method_ = Method::Dop853;
   Window window_;
-  double pace_to_beat_ = 0;     ///< The implicit method's time for each unit of work, if it has just been left.
+  double pace_to_beat_ = 0;     ///< The implicit method's time for each unit of work, when it was last left.
   std::uint64_t patience_ = 1;  ///< Windows grow with each return to the explicit method, so that trials cost little.
 };
 

@@ -69,7 +69,10 @@ struct Simulation::Parts {
 
 Simulation::Simulation(Engine& engine, Observer* observer)
     : engine_(engine), observer_(observer), parts_(std::make_unique<Parts>(engine, counts_)) {
+  constexpr std::size_t kManyOperations = 250;
   restart();
+  const std::size_t equations = engine.machine().explainer().sites_of(engine.description().routines.derivatives).size();
+  if (equations + parts_->lookout.signals().size() > kManyOperations) parts_->integrator.expect_costly_evaluations();
 }
 
 Simulation::~Simulation() = default;

@@ -151,6 +151,13 @@ TEST(Lookout, CrossesASpliceInFewReadings) {
   EXPECT_LT(splice.readings, flat.readings + 25);
 }
 
+TEST(Lookout, FollowsADecayInLongStrides) {
+  Formulas flat, decay;
+  flat.add(Kind::Corner, [](double t) { return t + 1; }).walk();
+  decay.add(Kind::Corner, [](double t) { return std::exp(-500 * t); }).walk();
+  EXPECT_LT(decay.readings, flat.readings + 10);
+}
+
 TEST(Lookout, LearnsToPassOverNoise) {
   Formulas model;
   model.add(Kind::Corner, [&model](double) { return 1e-16 * scatter(model.readings); });

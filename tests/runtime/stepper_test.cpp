@@ -115,10 +115,11 @@ INSTANTIATE_TEST_SUITE_P(Methods, EachStepper, testing::Values(Method::Dop853, M
                          [](const auto& info) { return std::string(kMethodNames[static_cast<int>(info.param)]); });
 
 struct Integration {
-  Integration(System& system, const Vector& start, const Experiment& experiment) {
+  Integration(System& system, const Vector& start, const Experiment& experiment, bool costly = false) {
     std::vector<Scaling::State> states(start.size());
     for (std::uint32_t i = 0; i < states.size(); ++i) states[i].kind = i;
     Integrator integrator(system, states, experiment, counts);
+    if (costly) integrator.expect_costly_evaluations();
     integrator.restart(experiment.start, start, {system.evaluate(experiment.start, start), start.size()});
     while (!defeat && integrator.time() < experiment.stop) defeat = integrator.step(experiment.stop, kNever);
     time = integrator.time();
@@ -151,6 +152,17 @@ TEST(Integrator, LeavesTheExplicitMethodWhenTheSystemTurnsStiff) {
   EXPECT_GT(run.steps(Method::Dop853), 0);
   EXPECT_GT(run.steps(Method::Radau), 0);
   EXPECT_LT(run.counts.steps, 500);
+}
+
+TEST(Integrator, SavesCostlyEvaluationsOnlyWhereErrorsDieAway) {
+  Formula stiff(1,
+                [](double t, std::span<const double> x) { return Vector{std::cos(t) + 1e4 * (std::sin(t) - x[0])}; });
+  const Integration lavish(stiff, {0}, {.stop = 50}), thrifty(stiff, {0}, {.stop = 50}, true);
+  EXPECT_NEAR(thrifty.end[0], std::sin(50), 1e-5);
+  EXPECT_LT(thrifty.counts.residual_evaluations, lavish.counts.residual_evaluations);
+  Formula ringing = oscillator();
+  const Integration run(ringing, {1, 0}, {.stop = 628}, true);
+  EXPECT_NEAR(std::hypot(run.end[0], run.end[1]), 1, 1e-6);
 }
 
 TEST(Integrator, StopsAtAPole) {

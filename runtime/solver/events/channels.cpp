@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <tuple>
 #include <utility>
 
 namespace sheave::runtime {
@@ -20,8 +19,8 @@ constexpr double kDivisorGrowth = 3;  // Times its distance from zero.
 constexpr double kFlankShare = 0.5;
 /// The bulge of a signal's parabola is uncertain by this many times the miss of its last extrapolation.
 constexpr double kBulgeMisses = 3;
-/// An extrapolation fits if it misses by less than this share of the change.
-constexpr double kFitShare = 0.2;
+/// A signal is on a tail if it cannot have come nearer to zero than this share of its nearer end.
+constexpr double kTailShare = 0.8;
 /// A signal that ends this near zero, as a share of its change, has been followed up to its corner.
 constexpr double kArrivalShare = 0.03;
 
@@ -29,6 +28,19 @@ constexpr double kArrivalShare = 0.03;
 constexpr double kLeastExponent = -100;
 /// A margin that rests within so many bands of zero moves by noise.
 constexpr double kRestingBands = 100;
+
+/// Whether a signal decays, or runs to or from a pole, which no parabola can follow. Its logarithm is then straight or
+/// convex, and on the way to a zero it is concave. `linear` and `last_linear` are the ratios of the spacings.
+bool keeps_off_zero(const History::Past& past, double to, double linear, double last_linear) {
+  constexpr double kSlack = 0.02, kPlunge = -7;
+  const auto [from, second, third] = past.values;
+  const double rate = std::log(to / from) / linear, last_rate = std::log(from / second);
+  if (!(rate * last_rate > 0 && rate >= last_rate - kSlack * std::abs(last_rate))) return false;
+  // Two values prove it only if so steep a fall would have reached any zero by now.
+  if (past.known == 2) return last_rate < kPlunge && linear >= 1;
+  const double first_rate = std::log(second / third) * last_linear;
+  return last_rate * first_rate > 0 && last_rate >= first_rate - kSlack * std::abs(first_rate);
+}
 
 }  // namespace
 
@@ -51,6 +63,7 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
   const double linear = last > 0 ? span / last : 0;
   const double bend = before > 0 ? span * (span + last) / (last + before) : 0;
   const Stretch stretch{linear,
+                        before > 0 ? last / before : 0,
                         span / (span + last),
                         {0, 0, linear, bend > 0 ? linear + bend / last : linear},
                         {0, 0, 0, bend > 0 ? bend / before : 0},
@@ -85,25 +98,11 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
 
 Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch) const {
   const Signal& signal = reading_[place];
-  History::Past past = history_.past(place);
-  const double noise =
-      std::max(channels_[history_.channel_at(place)].noise, signal.kind() == Kind::Margin ? 0 : signal.noise);
-  Course course = follow(past, signal.value, noise, stretch);
-  const double change = std::abs(course.to - course.from);
-  if (!course.has_history && signal.kind() == Kind::Recorded) course.miss = std::max(0.0, change - noise);
-  if (signal.kind() != Kind::Knee || course.miss <= kFitShare * change || course.from * course.to <= 0) return course;
-  // Near a pole, as in tanh(tan(x)), it is the reciprocal that follows a parabola.
-  for (double& value : past.values) value = 1 / value;
-  const Course inverse = follow(past, 1 / signal.value, 0, stretch);
-  if (inverse.miss <= kFitShare * std::abs(inverse.to - inverse.from))
-    std::tie(course.low, course.high) = std::minmax(course.from, course.to);
-  return course;
-}
-
-Channels::Course Channels::follow(const History::Past& past, double to, double noise, const Stretch& stretch) const {
-  const auto [values, known] = past;
+  const Kind kind = signal.kind();
+  const auto [values, known] = history_.past(place);
   const auto [from, second, third] = values;
-  const double change = to - from;
+  const double to = signal.value, change = to - from;
+  const double noise = std::max(channels_[history_.channel_at(place)].noise, kind == Kind::Margin ? 0 : signal.noise);
   Course course{.earlier = known > 1 ? second : std::numeric_limits<double>::quiet_NaN(),
                 .from = from,
                 .to = to,
@@ -113,7 +112,10 @@ Channels::Course Channels::follow(const History::Past& past, double to, double n
                 .pace = std::max(std::abs(change), std::abs(from - second)),
                 .noise = noise,
                 .has_history = known > 1};
-  if (!course.has_history) return course;
+  if (!course.has_history) {
+    if (kind == Kind::Recorded) course.miss = std::max(0.0, std::abs(change) - noise);
+    return course;
+  }
   const double blur = noise * (1 + stretch.newer[known] + stretch.older[known]);
   const double miss =
       std::abs(change - stretch.newer[known] * (from - second) + stretch.older[known] * (second - third));
@@ -121,6 +123,11 @@ Channels::Course Channels::follow(const History::Past& past, double to, double n
   const bool arrives =
       stretch.arrives && std::abs(to) < kArrivalShare * std::abs(change) && course.miss < std::abs(change);
   const double doubt = arrives ? 0 : course.miss, curve = stretch.bow * (change - stretch.linear * (from - second));
+  const bool may_dip = std::abs(curve) + kBulgeMisses * doubt > std::abs(change) || doubt > std::abs(to);
+  if (may_dip && (kind == Kind::Corner || kind == Kind::Divisor || kind == Kind::Knee) &&
+      keeps_off_zero(history_.past(place), to, stretch.linear, stretch.last_linear)) {
+    return course;
+  }
   // The parabolas are from + change*s - bulge*s*(1 - s), for s from 0 to 1.
   for (const double bulge : {curve - kBulgeMisses * doubt, curve + kBulgeMisses * doubt}) {
     if (std::abs(bulge) <= std::abs(change) + blur) continue;
@@ -159,7 +166,7 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
                     from_level(to), from_level(earlier), signal.noise};
   };
   // Nothing hides on a tail that was read where it is greatest.
-  const bool is_on_tail = distance >= (1 - kFitShare) * std::min(std::abs(from), std::abs(to));
+  const bool is_on_tail = distance >= kTailShare * std::min(std::abs(from), std::abs(to));
   // Three crossings would look like one, unless the signal goes as its history says.
   const bool is_erratic = has_history && 2 * miss > change;
   const Kind kind = signal.kind();

@@ -87,7 +87,7 @@ class Channels {
 
   /// The weights of the last two differences in an extrapolation, by how many values are known.
   struct Stretch {
-    double linear, bow;
+    double linear, last_linear, bow;
     std::array<double, 4> newer, older;
     bool arrives;
   };
@@ -104,7 +104,6 @@ class Channels {
   };
 
   Course course_of(std::uint32_t place, const Stretch& stretch) const;
-  Course follow(const History::Past& past, double to, double noise, const Stretch& stretch) const;
   void judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine);
   void object(std::uint32_t index, double load);
   void doubt(std::uint32_t index);
