@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "runtime/description.h"
 
@@ -27,6 +26,7 @@ ShiftedMatrix::ShiftedMatrix(const Pattern& jacobian, std::size_t states, Shift 
   }
   values_.resize(sources_.size());
   if (jacobian.rows() > states) bordered_.resize(pattern_.rows());
+  given_.resize(pattern_.rows());
   defects_.resize(pattern_.rows());
   lu_ = make_lu(pattern_, pivoting);
 }
@@ -48,33 +48,36 @@ void ShiftedMatrix::solve(std::span<double> values) {
 }
 
 /// A pivot off the diagonal passes the rounding errors of one state on to another, which may be at rest and have a far
-/// finer tolerance. Newton's method would then never converge. One step of refinement mends that, so it is made for as
-/// long as solutions are found to need it.
+/// finer tolerance. Newton's method would then never converge. So solutions are refined for as long as they are found
+/// to need it.
 void ShiftedMatrix::solve_whole(std::span<double> values) {
-  constexpr int kChecksAfterDefect = 100;
-  constexpr double kDefectShare = 1e-3, kUnderflow = std::numeric_limits<double>::min() * 1e20;
+  constexpr int kChecksAfterDefect = 100, kMostRefinements = 3;
   if (checks_left_ == 0) return lu_->solve(values.data());
   --checks_left_;
-  std::ranges::copy(values, defects_.begin());
+  std::ranges::copy(values, given_.begin());
   lu_->solve(values.data());
-  bool defective = false;
+  for (int count = 0; count < kMostRefinements && find_defects(values); ++count) {
+    checks_left_ = kChecksAfterDefect;
+    lu_->solve(defects_.data());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] += defects_[i];
+  }
+}
+
+/// Leaves by how much each equation is missed, or zero where that is little beside its terms. False if all are zero.
+bool ShiftedMatrix::find_defects(std::span<const double> solution) {
+  constexpr double kShare = 1e-3, kNegligible = 1e-60;  // The last is below any state's tolerance.
+  bool found = false;
   for (std::uint32_t row = 0; row < pattern_.rows(); ++row) {
-    double terms = std::abs(defects_[row]);
+    double defect = given_[row], terms = std::abs(defect);
     for (std::uint32_t k = pattern_.starts[row]; k < pattern_.starts[row + 1]; ++k) {
-      const double term = values_[k] * values[pattern_.columns[k]];
-      defects_[row] -= term;
+      const double term = values_[k] * solution[pattern_.columns[k]];
+      defect -= term;
       terms += std::abs(term);
     }
-    if (std::abs(defects_[row]) > kDefectShare * terms + kUnderflow) {
-      defective = true;
-    } else {
-      defects_[row] = 0;
-    }
+    defects_[row] = std::abs(defect) > kShare * terms + kNegligible ? defect : 0;
+    found = found || defects_[row] != 0;
   }
-  if (!defective) return;
-  checks_left_ = kChecksAfterDefect;
-  lu_->solve(defects_.data());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] += defects_[i];
+  return found;
 }
 
 }  // namespace sheave::runtime

@@ -26,13 +26,14 @@ class ShiftedMatrix {
 
  private:
   void solve_whole(std::span<double> values);
+  bool find_defects(std::span<const double> solution);
 
   std::size_t parts_;
   Pattern pattern_;
   std::vector<std::uint32_t> sources_;   ///< Of each entry, its place in the Jacobian; or kNone.
   std::vector<std::uint32_t> diagonal_;  ///< The places that get the shift's real part.
   std::vector<std::uint32_t> crossed_;   ///< Those that get its imaginary part, negated in every other one.
-  std::vector<double> values_, bordered_, defects_;
+  std::vector<double> values_, bordered_, given_, defects_;
   std::unique_ptr<Lu> lu_;
   int checks_left_ = 0;  ///< How many more solutions are put back into the equations.
 };
