@@ -89,13 +89,16 @@ Newton::Ending Newton::converge(std::vector<double>& x, Options options) {
     progress = prepare_step(x) ? advance(x, slow >= 2) : Progress::None;
     if (progress == Progress::Settled && has_small_residuals(false)) return Ending::Converged;
     if (progress == Progress::Noise) return Ending::Noise;
+    if (progress == Progress::None && fresh_ && is_lost_in_rounding(x)) return Ending::Noise;
     if (progress == Progress::None && (fresh_ || !system_.evaluate(x, residuals_))) return Ending::Failed;
     slow = progress == Progress::Slow ? slow + 1 : 0;
     slight = progress == Progress::Slight ? slight + 1 : 0;
     if (slight == kMostSlight) return Ending::Failed;
     fresh_ = progress != Progress::Fast;
   }
-  return try_zero(x) ? Ending::Rounding : Ending::Failed;
+  if (!try_zero(x)) return Ending::Failed;
+  if (has_small_residuals(true)) return Ending::Rounding;
+  return is_lost_in_rounding(x) ? Ending::Noise : Ending::Failed;
 }
 
 // Sizes and tests of convergence.
@@ -200,12 +203,27 @@ bool Newton::stands_out(std::span<const double> x) {
 
 /// Towards a root at zero where the slope is zero or infinite, each step only takes off a share of the unknown, and no
 /// relative test is ever met. So when the iterations have run out, zero is tried for the unknowns that still move.
+/// False if the equations are not defined there.
 bool Newton::try_zero(std::vector<double>& x) {
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (std::abs(step_[i]) > kSmall * std::abs(x[i])) x[i] = 0;
   }
-  if (!system_.evaluate(x, residuals_) || !refresh()) return false;
-  return has_small_residuals(true);
+  return system_.evaluate(x, residuals_) && refresh();
+}
+
+/// What drives x*abs(x) may die away for ever, and the root with it, while the slope vanishes. Zero then serves, if
+/// a rounding error of the unknowns' typical sizes would make far greater residuals, whichever way it goes.
+bool Newton::is_lost_in_rounding(std::span<const double> x) {
+  tried_ = 0;
+  for (const double side : {1, -1}) {
+    for (std::size_t i = 0; i < x.size(); ++i) trial_[i] = x[i] + side * kRounding * typical(i);
+    if (!system_.evaluate(trial_, trial_residuals_)) return false;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      if (!is_rounding(i, residuals_[i]) && std::abs(residuals_[i]) > kSmall * std::abs(trial_residuals_[i]))
+        return false;
+    }
+  }
+  return true;
 }
 
 void Newton::round_to_zero(std::vector<double>& x) {

@@ -70,6 +70,7 @@ class Newton {
   void refine(std::vector<double>& x);
   bool stands_out(std::span<const double> x);
   bool try_zero(std::vector<double>& x);
+  bool is_lost_in_rounding(std::span<const double> x);
 
   void move(std::span<const double> x, double damping, bool bounded);
   double correction_ratio() const;

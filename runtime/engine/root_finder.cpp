@@ -36,12 +36,12 @@ bool RootFinder::solve(std::vector<double>& x, Options options) {
   root_.reset();
   if (!newton_.iterate(x, {.warm = !first, .bounded = first})) {
     newton_.forget_jacobian();
-    if ((options.tentative && !system_.factors().singular()) || !search(x)) return false;
+    if ((options.tentative && !system_.factors().singular()) || !search(x, !options.tentative)) return false;
   } else if (is_within_bounds(x)) {
     outside_ = false;
   } else if (!outside_) {
     root_ = x;
-    if (!(first || has_jumped(x, options.guess) ? search(x) : conclude(x, try_from(guess_, true)))) return false;
+    if (!(first || has_jumped(x, options.guess) ? search(x, true) : conclude(x, try_from(guess_, true)))) return false;
   }
   if (options.rounded) newton_.round_to_zero(x);
   newton_.remember(x);
@@ -65,7 +65,7 @@ bool RootFinder::is_within_bounds(const std::vector<double>& x) {
 }
 
 /// From the methods that stay nearest to the guess to those that stray furthest.
-bool RootFinder::search(std::vector<double>& x) {
+bool RootFinder::search(std::vector<double>& x, bool far) {
   std::vector<double> starts;
   sizes_.clear();
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -80,12 +80,13 @@ bool RootFinder::search(std::vector<double>& x) {
   };
   const auto try_point = [&](double point) { return try_from({point}, false); };
   const auto try_points = [&](const std::vector<double>& point) { return try_from(point, false); };
-  const bool found = try_from(guess_, root_.has_value()) || try_after([&] { return descend(system_, x, sizes_); }) ||
-                     try_perturbed(0, kUpwardTrials) ||
-                     (x.size() == 1 && scan(system_, guess_[0], sizes_[0], try_point)) ||
-                     try_after([&] { return follow_path(system_, x); }) ||
-                     (x.size() > 1 && follow_curve(system_, guess_, sizes_, try_points)) || try_from(starts, false) ||
-                     try_perturbed(kUpwardTrials, kTrials) || try_magnitudes();
+  bool found = try_from(guess_, root_.has_value()) || try_after([&] { return descend(system_, x, sizes_); }) ||
+               try_perturbed(0, kUpwardTrials) || (x.size() == 1 && scan(system_, guess_[0], sizes_[0], try_point));
+  if (!found && far) {
+    found = try_after([&] { return follow_path(system_, x); }) ||
+            (x.size() > 1 && follow_curve(system_, guess_, sizes_, try_points)) || try_from(starts, false) ||
+            try_perturbed(kUpwardTrials, kTrials) || try_magnitudes();
+  }
   return conclude(x, found);
 }
 

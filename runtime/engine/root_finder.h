@@ -22,8 +22,8 @@ class RootFinder {
   };
   struct Options {
     Guess guess = Guess::Start;
-    /// A failure is better than a root far from the guess, since the caller can try a shorter step. The search goes on
-    /// regardless if the Jacobian is singular, as no shorter step would help.
+    /// A failure is better than a root far from the guess, since the caller can try a shorter step. If the Jacobian is
+    /// singular, no shorter step may help, so the search goes on near the guess.
     bool tentative = false;
     /// Unknowns that are rounding noise are made exactly zero.
     bool rounded = false;
@@ -42,7 +42,7 @@ class RootFinder {
  private:
   bool has_jumped(const std::vector<double>& x, Guess guess) const;
   bool is_within_bounds(const std::vector<double>& x);
-  bool search(std::vector<double>& x);
+  bool search(std::vector<double>& x, bool far);
   bool conclude(std::vector<double>& x, bool found);
   bool try_from(std::vector<double> guess, bool bounded);
   bool try_perturbed(int first, int last);

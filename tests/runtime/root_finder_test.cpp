@@ -248,6 +248,19 @@ TEST(RootFinder, FollowsAFlowThroughZeroAndDownToNothing) {
   }
 }
 
+TEST(RootFinder, TakesZeroForAFlowThatHasDiedAway) {
+  for (unsigned seed = 0; seed < kSeeds; ++seed) {
+    double pressure = 1;
+    Problem problem(scalar([&](Complex q) { return q * magnitude(q) - pressure; }), {{.start = 1}}, seed);
+    ASSERT_TRUE(problem.solve());
+    for (const double tiny : {-1e-230, 1e-250, 4.0}) {
+      pressure = tiny;
+      ASSERT_TRUE(problem.solve({.guess = Guess::Nearby})) << seed << " " << tiny;
+      ASSERT_NEAR(problem[0], tiny > 1 ? 2 : 0, tiny > 1 ? 1e-9 : 1e-15) << seed;
+    }
+  }
+}
+
 TEST(RootFinder, FailsATrialRatherThanLeaveItsBranch) {
   double level = -1.9;
   const Formula fold = scalar([&](Complex x) { return x * x * x - 3.0 * x - level; });
