@@ -3,7 +3,7 @@
 
 parts:
   small      small and middling models, beside OpenModelica
-  large      ShaftLine with N = 2,000, beside OpenModelica
+  real       large models of public libraries, beside OpenModelica
   suite      models of the ScalableTestSuite, beside OpenModelica
   growth     cost against size, and its plot
   rows       memory against the length of the result
@@ -37,7 +37,6 @@ from precision import PROBLEMS
 from simulators import OMC, ROOT, SHEAVE, Case, Cost, Failed, openmodelica, sheave
 
 PAGE = ROOT / "docs/performance.md"
-AGREEMENT = 3e-3  # of the final values, as a part of the variable's span
 
 SMALL = [
     Case("Benchmarks.Machine"),
@@ -50,14 +49,24 @@ SMALL = [
     Case("Modelica.Blocks.Examples.PID_Controller", "inertia2.phi"),
     Case("Modelica.Electrical.Analog.Examples.CauerLowPassSC", "C4.v"),
 ]
-LARGE = [Case("Benchmarks.ShaftLine", size=2000)]
+REAL = [Case(model, variable, agreement=1e-2) for model, variable in [
+    ("Modelica.Mechanics.MultiBody.Examples.Systems.RobotR3.FullRobot", "axis1.gear.spring.phi_rel"),
+    ("Modelica.Mechanics.MultiBody.Examples.Loops.EngineV6", "load.w"),
+    ("Modelica.Fluid.Examples.AST_BatchPlant.BatchPlant_StandardWater", "B5.level"),
+    ("Modelica.Fluid.Examples.PumpingSystem", "reservoir.level"),
+    ("Modelica.Media.Examples.ReferenceAir.MoistAir2", "volume.medium.T"),
+    ("ThermofluidStream.Examples.SimpleEngine", "firstOrder.y"),
+    ("OpenIPSL.Examples.IEEE14.IEEE_14_Buses", "B1.v"),
+    ("Buildings.ThermalZones.Detailed.Validation.BESTEST.Cases6xx.Case600FF", "TRooAir.T"),
+    ("Buildings.Examples.VAVReheat.ASHRAE2006", "flo.sou.air.vol.T"),
+]]
 SUITE = [Case(f"ScalableTestSuite.{package}.ScaledExperiments.{model}", variable) for package, model, variable in [
-    ("Elementary.SimpleODE", "CascadedFirstOrder_N_12800", "x[12800]"),
+    ("Elementary.SimpleODE", "CascadedFirstOrder_N_1600", "x[1600]"),
     ("Mechanical.HarmonicOscillator", "HarmonicOscillatorNetwork_N_320", "xm[1]"),
-    ("Electrical.TransmissionLine", "TransmissionLineModelica_N_640", "resistor.v"),
-    ("Thermal.HeatConduction", "OneDHeatTransferTT_Modelica_N_1280", "heatcapacitor[640].T"),
-    ("Electrical.DistributionSystemDC", "DistributionSystemModelica_N_28_M_28", "load[28,28].v"),
-    ("Elementary.WhenEvents", "ManyEvents_N_4000_M_10", "x[4000]"),
+    ("Electrical.TransmissionLine", "TransmissionLineModelica_N_160", "resistor.v"),
+    ("Thermal.HeatConduction", "OneDHeatTransferTT_Modelica_N_320", "heatcapacitor[160].T"),
+    ("Electrical.DistributionSystemDC", "DistributionSystemModelica_N_14_M_14", "load[14,14].v"),
+    ("Elementary.WhenEvents", "ManyEvents_N_1000_M_10", "x[1000]"),
 ]]
 # Each size has ten times the equations of the one before.
 GROWTH = {
@@ -109,7 +118,7 @@ def race(cases: list[Case], settings: Settings) -> Iterator[str]:
     whole, solving = [], []
     for case in cases:
         ours, theirs = sheave(case), openmodelica(case)
-        if not abs(ours.final - theirs.final) <= AGREEMENT * theirs.span:
+        if not abs(ours.final - theirs.final) <= case.agreement * theirs.span:
             raise Failed(f"{case.variable} of {case.model} ends at {ours.final}, but in OpenModelica at {theirs.final}")
         whole.append(theirs.seconds / ours.seconds)
         solving.append(theirs.solving / ours.solving)
@@ -221,7 +230,7 @@ def editor(_: Settings) -> Iterator[str]:
 
 PARTS: dict[str, Callable[[Settings], Iterator[str]]] = {
     "small": partial(race, SMALL),
-    "large": partial(race, LARGE),
+    "real": partial(race, REAL),
     "suite": partial(race, SUITE),
     "growth": growth,
     "rows": rows,

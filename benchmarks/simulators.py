@@ -20,6 +20,12 @@ OMC = shutil.which(os.environ.get("OMC", "omc"))
 LIBRARIES = [Path(entry).resolve() for entry in os.environ.get("MODELICAPATH", "").split(":") if entry]
 BENCHMARKS = ROOT / "benchmarks/Benchmarks.mo"
 PATIENCE = 900  # seconds, for one process
+# The standard library leaves it to each tool to find a library's files.
+OMC_RESOURCES = """within ModelicaServices.ExternalReferences;
+function loadResource
+  input String uri;
+  output String fileReference = OpenModelica.Scripting.uriToFilename(uri);
+end loadResource;"""
 
 
 class Failed(Exception):
@@ -31,6 +37,7 @@ class Case:
     model: str
     variable: str = "y"
     size: int | None = None
+    agreement: float = 3e-3  # of the two tools' final values, as a part of the variable's span
 
     @property
     def library(self) -> str:
@@ -104,9 +111,11 @@ def sheave(case: Case, *options: str) -> Cost:
 
 def omc_script(case: Case) -> str:
     path = ":".join(str(folder) for folder in [*LIBRARIES, ROOT / "stdlib"])
-    lines = [f"setModelicaPath({json.dumps(path)});",
-             f"loadFile({json.dumps(str(BENCHMARKS))});" if case.library == BENCHMARKS.stem
-             else f"loadModel({case.library});"]
+    lines = [f"setModelicaPath({json.dumps(path)});"]
+    if case.library == BENCHMARKS.stem:
+        lines.append(f"loadFile({json.dumps(str(BENCHMARKS))});")
+    else:
+        lines += ["loadModel(Modelica);", f"loadString({json.dumps(OMC_RESOURCES)});", f"loadModel({case.library});"]
     if case.size:
         lines.append(f'loadString("model Sized extends {case.model}(N = {case.size}); end Sized;");')
     selection = re.sub(r"\W", ".", case.variable)
@@ -123,7 +132,7 @@ def faster_solver(case: Case, folder: Path, limit: float) -> Cost | None:
     best = None
     for solver in ["ida", "dassl"]:
         try:
-            run = execute(["./simulator", f"-s={solver}", "-r=result.csv"], folder, limit)
+            run = execute(["./simulator", f"-s={solver}", "-r=result.csv", "-emit_protected"], folder, limit)
         except Failed:
             continue
         if run.seconds < limit:
