@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "runtime/engine/rows.h"
 #include "runtime/failure.h"
 #include "runtime/results/input.h"
 #include "runtime/results/output_file.h"
@@ -22,17 +23,6 @@
 
 namespace sheave::runtime {
 namespace {
-
-/// The time of a row. Where the interval divides a second or the run, division gives 0.3 and not 3*0.1.
-double row_time(const Experiment& experiment, double row) {
-  constexpr double kRounding = 1e-12;
-  const auto is_whole = [](double value) { return std::abs(value - std::round(value)) <= kRounding * value; };
-  const double rows = experiment.duration() / experiment.interval, rate = 1 / experiment.interval;
-  if (row >= rows - kRounding * rows) return experiment.stop;
-  if (is_whole(rate)) return (experiment.start * std::round(rate) + row) / std::round(rate);
-  if (is_whole(rows)) return experiment.start + experiment.duration() * row / std::round(rows);
-  return experiment.start + row * experiment.interval;
-}
 
 /// By any name. A built simulator knows its sources only from the places in its messages.
 bool is_source_of(const Description& description, const std::string& path) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/engine/rows.h"
+
 namespace sheave::runtime {
 namespace {
 
@@ -18,11 +20,12 @@ constexpr double kFreshShare = 1.0 / 8;
 Lookout::Lookout(Subject& subject, const Experiment& experiment, double blind_stride)
     : subject_(subject),
       experiment_(experiment),
-      blind_stride_(blind_stride),
       channels_(experiment.tolerance, kFineShare * experiment.duration()),
       record_([&subject](SiteId site) { return subject.text_of(site); }),
       stride_(kFineShare * experiment.duration() / kFreshShare),
-      paced_time_(experiment.start) {}
+      paced_time_(experiment.start) {
+  experiment_.interval = blind_stride;
+}
 
 void Lookout::restart(double time) {
   read(time);
@@ -34,7 +37,7 @@ void Lookout::restart(double time) {
 /// A run that goes on past its stop time, as an FMU's may, takes its own length as the scale.
 double Lookout::longest_stride() const {
   const double scale = std::max(1.0, (time_ - experiment_.start) / experiment_.duration());
-  return scale * (channels_.has_opaque() ? blind_stride_ : experiment_.horizon());
+  return scale * (channels_.has_opaque() ? experiment_.interval : experiment_.horizon());
 }
 
 /// Corners are located this closely, and only insistent signals are followed in shorter strides.
@@ -53,6 +56,11 @@ bool Lookout::skip(double end) {
 double Lookout::plan(double end) const {
   constexpr double kStretch = 1.01;
   if (corner_) end = std::min(end, time_ < corner_->low ? corner_->low : corner_->high);
+  if (channels_.has_opaque() && end - time_ > kStretch * experiment_.interval && end <= experiment_.stop) {
+    // These are usually the times of the rows, which then need no evaluations of their own.
+    const double row = std::floor((time_ - experiment_.start) / experiment_.interval + (kStretch - 1)) + 1;
+    end = std::min(end, std::max(row_time(experiment_, row), time_ + experiment_.resolution(time_)));
+  }
   const double stride = std::max(std::min(stride_, longest_stride()), experiment_.resolution(time_));
   const double count = std::ceil((end - time_) / (kStretch * stride));
   return count <= 1 ? end : time_ + (end - time_) / count;

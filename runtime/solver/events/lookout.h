@@ -73,8 +73,7 @@ class Lookout {
   void check_pace(std::uint32_t objector);
 
   Subject& subject_;
-  Experiment experiment_;
-  double blind_stride_;
+  Experiment experiment_;  ///< Its interval is the blind stride.
   Channels channels_;
   CornerRecord record_;
   std::vector<Signal> signals_;

@@ -10,6 +10,8 @@ namespace {
 constexpr int kMostIterations = 4;
 constexpr int kOldestJacobian = 50;
 constexpr double kUnknownRate = 0.95, kDivergentRate = 0.9, kSlowRate = 0.2, kLeastRate = 0.005;
+/// The second correction has undone the first if it leaves no more than this share.
+constexpr double kUndone = 0.01;
 /// A rate that is not measured again is trusted less at each step.
 constexpr double kDoubt = 1.5;
 /// The factors serve while cj is within this share of their own.
@@ -43,6 +45,7 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
     system_.retreat();
     const Verdict verdict = iterate(problem, correction);
     if (verdict == Verdict::Converged) return true;
+    if (verdict == Verdict::Jumps) return false;
     stale_ = true;
     if (fresh || verdict == Verdict::BadPrediction) return false;
   }
@@ -139,18 +142,20 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
       rate = size / last_size;
       rate_ = std::max(rate - mismatch(), kLeastRate);
     }
-    if (iteration == 1 && rate > kDivergentRate && std::max(size, last_size) <= problem.tolerance && was_free &&
-        !relies_on_stiffness(problem)) {
-      // Across a jump in the derivatives the equations may have no solution, and the iterates go to and fro. Both are
-      // within the tolerance, and the first gets past the jump.
+    const bool is_free = size <= problem.tolerance && !relies_on_stiffness(problem);
+    if (iteration == 1 && rate > kDivergentRate) {
+      // Across a jump in the derivatives the equations may have no solution, and the iterates go to and fro. No new
+      // Jacobian helps. If both are within the tolerance, the first gets past the jump.
+      if (!is_free || !was_free)
+        return weighted_norm(correction, problem.weights) < kUndone * size ? Verdict::Jumps : Verdict::Diverged;
       for (std::size_t i = 0; i < correction.size(); ++i) correction[i] -= gain * step[i];
       return Verdict::Converged;
     }
     if (!std::isfinite(size) || (iteration > 0 && rate > kDivergentRate)) return Verdict::Diverged;
     const bool small = size * rate <= problem.tolerance * (1 - rate), last = iteration + 1 == kMostIterations;
     if (small && iteration > 0 && rate_ > kSlowRate) stale_ = true;
-    was_free = size <= problem.tolerance && !relies_on_stiffness(problem);
-    if (small && !relies_on_stiffness(problem)) return Verdict::Converged;
+    was_free = is_free;
+    if (small && (size <= problem.tolerance ? is_free : !relies_on_stiffness(problem))) return Verdict::Converged;
     if ((last && !small) || !evaluate(problem, trial_, correction)) return Verdict::Diverged;
     if (small) {
       const Response found = response(problem, gain);

@@ -30,7 +30,7 @@ class Corrector {
   void forget();
 
  private:
-  enum class Verdict : std::uint8_t { Converged, Diverged, BadPrediction };
+  enum class Verdict : std::uint8_t { Converged, Diverged, Jumps, BadPrediction };
   enum class Response : std::uint8_t { Expected, Other, None };
 
   Verdict iterate(const Problem& problem, std::span<double> correction);
