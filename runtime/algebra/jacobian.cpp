@@ -12,7 +12,6 @@
 namespace sheave::runtime {
 namespace {
 
-constexpr double kRounding = 2e-15;
 constexpr std::size_t kNoLimit = ~std::size_t{0};
 
 double harmless(double value) { return std::isfinite(value) ? value : 0; }
@@ -26,6 +25,7 @@ double weight_of(const Chain::Edge& edge, const double* slots) {
 Jacobian::Jacobian(const Chain& chain) : chain_(chain) {
   find_node_patterns(kNoLimit, kNoLimit);
   find_pattern(false, {});
+  list_sums();
 }
 
 Jacobian::Jacobian(const Chain& chain, std::span<Factors* const> loops) : chain_(chain) {
@@ -34,6 +34,7 @@ Jacobian::Jacobian(const Chain& chain, std::span<Factors* const> loops) : chain_
     find_node_patterns(kWidest, kNoLimit);
   }
   find_pattern(true, loops);
+  list_sums();
 }
 
 void Jacobian::find_pattern(bool diagonal, std::span<Factors* const> loops) {
@@ -69,6 +70,28 @@ std::span<const Chain::Edge> Jacobian::edges_of(std::uint32_t node) const {
   return {chain_.edges.data() + start[0], start[1] - start[0]};
 }
 
+std::vector<bool> Jacobian::find_needed() const {
+  std::vector<bool> needed(nodes_.size());
+  const auto need = [&](std::uint32_t node) {
+    if (node != kNone) needed[node] = true;
+  };
+  std::ranges::for_each(chain_.outputs, need);
+  auto loop = chain_.implicits.rbegin();
+  for (auto node = static_cast<std::uint32_t>(nodes_.size()); node-- > chain_.inputs;) {
+    if (loop != chain_.implicits.rend() && loop->first == node) {
+      const auto first = needed.begin() + node, last = first + std::ssize(loop->residuals);
+      if (std::find(first, last, true) != last) {
+        std::fill(first, last, true);
+        std::ranges::for_each(loop->residuals, need);
+      }
+      ++loop;
+    } else if (needed[node]) {
+      for (const Chain::Edge& edge : edges_of(node)) need(edge.from);
+    }
+  }
+  return needed;
+}
+
 bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) {
   nodes_.resize(chain_.inputs + chain_.edge_starts.size() - 1);
   columns_.resize(chain_.inputs);
@@ -77,6 +100,7 @@ bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) 
   for (std::uint32_t i = 0; i < chain_.inputs; ++i) nodes_[i] = {i, 0, 1};
   std::size_t entries = 1;
 
+  const std::vector<bool> needed = find_needed();
   std::vector<std::uint32_t> marks, sources;
   for (std::uint32_t node = chain_.inputs, loop = 0; node < nodes_.size();) {
     if (entries > most_entries) return false;
@@ -85,7 +109,7 @@ bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) 
     sources.clear();
     if (in_loop) sources = chain_.implicits[loop++].residuals;
     for (const Chain::Edge& edge : edges_of(node)) sources.push_back(edge.from);
-    Node shape = unite(sources, marks, node);
+    Node shape = needed[node] ? unite(sources, marks, node) : Node{};
     const std::size_t count = in_loop ? sources.size() : 1;
     column_.resize(std::max(column_.size(), count));
     for (std::uint32_t row = 0; row < count; ++row, ++node) {
@@ -124,6 +148,80 @@ Jacobian::Node Jacobian::unite(std::span<const std::uint32_t> sources, std::vect
   return {first, 0, static_cast<std::uint32_t>(columns_.size() - first)};
 }
 
+void Jacobian::for_each_step(const auto& on_sum, const auto& on_loop) const {
+  std::uint32_t next = 0;
+  auto border = border_.begin();
+  for (std::uint32_t node = chain_.inputs; node < nodes_.size();) {
+    const bool in_border = border != border_.end() && border->node == node;
+    std::uint32_t count = 1;
+    if (next < chain_.implicits.size() && chain_.implicits[next].first == node) {
+      if (!in_border && nodes_[node].size > 0) on_loop(next);
+      count = static_cast<std::uint32_t>(chain_.implicits[next++].residuals.size());
+    } else if (nodes_[node].size > 0) {
+      on_sum(node, in_border ? border->equation : nodes_[node]);
+    }
+    node += count;
+    if (in_border) border += count;
+  }
+}
+
+void Jacobian::list_sums() {
+  constexpr std::size_t kFreeTerms = 200000, kMostTermsPerEdge = 8;
+  std::size_t all_terms = 0;
+  const auto count_terms = [&](std::uint32_t node, const Node& /*sum*/) {
+    for (const Chain::Edge& edge : edges_of(node)) all_terms += nodes_[edge.from].size;
+  };
+  for_each_step(count_terms, [](std::uint32_t /*loop*/) {});
+  if (all_terms > kFreeTerms + kMostTermsPerEdge * chain_.edges.size() || entries_.size() > kNone / 2) return;
+
+  SumList::Writer writer(entries_.size() + chain_.edges.size());
+  std::vector<SumList::Multiple> known(entries_.size());
+  std::vector<std::vector<SumList::Term>> terms;  // Of each entry of one node.
+  std::vector<std::uint32_t> kept;
+  const auto keep = [&](const Node& node) {
+    for (auto place = static_cast<std::uint32_t>(node.values); place < node.values + node.size; ++place) {
+      writer.keep(known[place], place);
+      kept.push_back(place);
+    }
+  };
+  const auto list_sum = [&](std::uint32_t node, const Node& sum) {
+    if (terms.size() < sum.size) terms.resize(sum.size);
+    std::uint32_t place = 0;
+    for (const std::uint32_t column : columns_of(sum)) places_[column] = place++;
+    for (const Chain::Edge& edge : edges_of(node)) {
+      const auto weight = static_cast<std::uint32_t>(edge.slot == kNone ? 0 : known.size() + weights_.size());
+      if (edge.slot != kNone) weights_.push_back(edge.slot);
+      const SumList::Multiple* source = known.data() + nodes_[edge.from].values;
+      for (const std::uint32_t column : columns_of(nodes_[edge.from])) {
+        const auto [factor, from] = *source++;
+        if (factor != 0) terms[places_[column]].push_back({edge.factor * factor, weight, from});
+      }
+    }
+    for (std::uint32_t k = 0; k < sum.size; ++k) {
+      known[sum.values + k] = writer.add(terms[k], static_cast<std::uint32_t>(sum.values + k));
+      terms[k].clear();
+    }
+  };
+  const auto list_loop = [&](std::uint32_t loop) {
+    const Chain::Implicit& implicit = chain_.implicits[loop];
+    kept.clear();
+    for (const std::uint32_t residual : implicit.residuals) {
+      if (residual != kNone) keep(nodes_[residual]);
+    }
+    const std::size_t first = nodes_[implicit.first].values;
+    const std::size_t count = implicit.residuals.size() * nodes_[implicit.first].size;
+    writer.add_action(loop, kept, first, count);
+    for (auto place = static_cast<std::uint32_t>(first); place < first + count; ++place) known[place] = {1, place};
+  };
+  for_each_step(list_sum, list_loop);
+  for (const std::uint32_t output : chain_.outputs) {
+    if (output != kNone) keep(nodes_[output]);
+  }
+  for (const Border& border : border_) keep(border.equation);
+  entries_.resize(entries_.size() + weights_.size());
+  list_ = std::move(writer).finish();
+}
+
 void Jacobian::sum_edges(std::uint32_t node, const Node& sum, const double* slots) {
   const std::span<const Chain::Edge> edges = edges_of(node);
   double* result = entries_.data() + sum.values;
@@ -145,7 +243,7 @@ void Jacobian::sum_edges(std::uint32_t node, const Node& sum, const double* slot
   }
   for (const std::uint32_t column : columns_of(sum)) {
     const Sum total = std::exchange(sums_[column], {});
-    *result++ = std::abs(total.value) > kRounding * total.magnitude ? total.value : 0;
+    *result++ = denoised(total.value, total.magnitude);
   }
 }
 
@@ -195,19 +293,13 @@ void Jacobian::fill_border(std::span<Factors* const> loops) {
 }
 
 void Jacobian::accumulate(const double* slots, std::span<Factors* const> loops) {
-  std::size_t next = 0;
-  auto border = border_.begin();
-  for (std::uint32_t node = chain_.inputs; node < nodes_.size();) {
-    const bool in_border = border != border_.end() && border->node == node;
-    std::uint32_t count = 1;
-    if (next < chain_.implicits.size() && chain_.implicits[next].first == node) {
-      if (!in_border) solve_implicit(chain_.implicits[next], *loops[next]);
-      count = static_cast<std::uint32_t>(chain_.implicits[next++].residuals.size());
-    } else {
-      sum_edges(node, in_border ? border->equation : nodes_[node], slots);
-    }
-    node += count;
-    if (in_border) border += count;
+  const auto solve = [&](std::uint32_t loop) { solve_implicit(chain_.implicits[loop], *loops[loop]); };
+  if (list_) {
+    double* weight = entries_.data() + entries_.size() - weights_.size();
+    for (const Slot slot : weights_) *weight++ = harmless(slots[slot]);
+    list_->run(entries_.data(), solve);
+  } else {
+    for_each_step([&](std::uint32_t node, const Node& sum) { sum_edges(node, sum, slots); }, solve);
   }
   for (std::size_t row = 0; row < chain_.outputs.size(); ++row) {
     if (chain_.outputs[row] != kNone) copy_row(nodes_[chain_.outputs[row]], row);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "runtime/algebra/lu.h"
+#include "runtime/algebra/sum_list.h"
 #include "runtime/description.h"
 
 namespace sheave::runtime {
@@ -53,11 +55,16 @@ class Jacobian {
   std::span<const std::uint32_t> columns_of(const Node& node) const {
     return {columns_.data() + node.columns, node.size};
   }
+  /// Whether each node leads to an output.
+  std::vector<bool> find_needed() const;
   /// Puts nodes with more than `widest` columns into the border. Gives up, with false, past `most_entries`.
   bool find_node_patterns(std::size_t widest, std::size_t most_entries);
   void add_border(const Border& border);
   void find_pattern(bool diagonal, std::span<Factors* const> loops);
   Node unite(std::span<const std::uint32_t> sources, std::vector<std::uint32_t>& marks, std::uint32_t mark);
+  /// Calls on_sum(node, its sum) and on_loop(number in the chain's implicits) for all that must be computed, in order.
+  void for_each_step(const auto& on_sum, const auto& on_loop) const;
+  void list_sums();
   void sum_edges(std::uint32_t node, const Node& sum, const double* slots);
   void solve_implicit(const Chain::Implicit& implicit, Factors& factors);
   double* copy_row(const Node& node, std::size_t row);
@@ -67,7 +74,10 @@ class Jacobian {
   std::vector<Node> nodes_;
   std::vector<Border> border_;  ///< In the order of their nodes.
   std::vector<std::uint32_t> columns_;
-  std::vector<double> entries_;
+  std::vector<double> entries_;  ///< The nodes', and then the values of `weights_`.
+  /// All the sums, unless rows are so wide that the list would be huge. It skips the entries that only pass a value on.
+  std::optional<SumList> list_;
+  std::vector<Slot> weights_;          ///< Those that the list reads.
   std::vector<Sum> sums_;              ///< One for each column; zero between nodes.
   std::vector<std::uint32_t> places_;  ///< One for each column.
   std::vector<double> column_;

@@ -14,6 +14,10 @@ struct Pattern {
   std::vector<std::uint32_t> columns;
 
   std::uint32_t rows() const { return static_cast<std::uint32_t>(starts.size() - 1); }
+  /// Its columns.
+  std::span<const std::uint32_t> row(std::uint32_t i) const {
+    return {columns.data() + starts[i], starts[i + 1] - starts[i]};
+  }
 };
 
 /// The pattern that it is made for must outlive it.

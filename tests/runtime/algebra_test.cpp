@@ -1,27 +1,15 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
 #include "runtime/algebra/factors.h"
 #include "runtime/algebra/jacobian.h"
+#include "tests/runtime/matrices.h"
 
 namespace sheave::runtime {
 namespace {
-
-struct Matrix {
-  Pattern pattern;
-  std::vector<double> values;
-
-  std::vector<double> times(const std::vector<double>& x) const {
-    std::vector<double> product(pattern.rows());
-    for (std::uint32_t i = 0; i < pattern.rows(); ++i) {
-      for (std::uint32_t k = pattern.starts[i]; k < pattern.starts[i + 1]; ++k)
-        product[i] += values[k] * x[pattern.columns[k]];
-    }
-    return product;
-  }
-};
 
 Matrix full_matrix(std::uint32_t size, std::vector<double> values) {
   Matrix matrix{.values = std::move(values)};
@@ -157,6 +145,67 @@ TEST(Jacobian, EqualsDenseForwardAccumulationAndHasTheWholeDiagonal) {
       EXPECT_EQ(diagonals, 1);
     }
   }
+}
+
+/// Gives the new node.
+std::uint32_t add_node(Chain& chain, const std::vector<Chain::Edge>& edges) {
+  chain.edges.insert(chain.edges.end(), edges.begin(), edges.end());
+  chain.edge_starts.push_back(static_cast<std::uint32_t>(chain.edges.size()));
+  return chain.inputs + static_cast<std::uint32_t>(chain.edge_starts.size()) - 2;
+}
+
+TEST(Jacobian, EqualsTangentsThroughConstantsAndLoopsHoweverWideItsRowsAre) {
+  std::mt19937 random(4);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  const Matrix own = full_matrix(2, {1, 1, -1, 1});
+  Factors factors(own.pattern);
+  factors.factor(own.values);
+  for (std::uint32_t round = 0; round < 40; ++round) {
+    // The first has too many terms to be listed.
+    const std::uint32_t inputs = round == 0 ? 200 : 1 + round % 9, nodes = round == 0 ? 4000 : 60;
+    Chain chain{.inputs = inputs};
+    std::vector<double> slots(20), tangents(inputs);
+    for (auto* values : {&slots, &tangents}) std::ranges::generate(*values, [&] { return uniform(random); });
+    const auto any_node = [&] { return static_cast<std::uint32_t>(random() % tangents.size()); };
+    while (tangents.size() < nodes) {
+      if (random() % 10 == 0) {
+        const std::uint32_t a = any_node(), b = random() % 3 == 0 ? kNone : any_node();
+        chain.implicits.push_back({0, add_node(chain, {}), {a, b}});
+        add_node(chain, {});
+        const double first = tangents[a], second = b == kNone ? 0 : tangents[b];
+        tangents.insert(tangents.end(), {(second - first) / 2, -(first + second) / 2});
+        continue;
+      }
+      std::vector<Chain::Edge> edges(1 + random() % (round == 0 ? 12 : 4));
+      double tangent = 0;
+      for (Chain::Edge& edge : edges) {
+        edge = {any_node(), random() % 2 == 0 ? kNone : static_cast<Slot>(random() % slots.size()), uniform(random)};
+        tangent += edge.factor * (edge.slot == kNone ? 1 : slots[edge.slot]) * tangents[edge.from];
+      }
+      add_node(chain, edges);
+      tangents.push_back(tangent);
+    }
+    for (std::uint32_t row = 0; row < nodes / 5; ++row) chain.outputs.push_back(any_node());
+
+    Jacobian jacobian(chain);
+    const std::vector<Factors*> loops(chain.implicits.size(), &factors);
+    jacobian.accumulate(std::vector<double>(slots.size(), 7).data(), loops);  // Nothing of this may be left.
+    jacobian.accumulate(slots.data(), loops);
+    const std::vector<double> found =
+        Matrix{jacobian.pattern(), {jacobian.values().begin(), jacobian.values().end()}}.times(tangents);
+    for (std::size_t row = 0; row < found.size(); ++row) EXPECT_NEAR(found[row], tangents[chain.outputs[row]], 1e-12);
+  }
+}
+
+TEST(Jacobian, DropsRoundingErrorsAndSlopesThatAreNotFinite) {
+  const std::vector<double> slots = {0.1, 0.2, -0.3, INFINITY, NAN};
+  Chain chain{.inputs = 1};
+  chain.outputs = {add_node(chain, {{0, 0, 1}, {0, 1, 1}, {0, 2, 1}}),
+                   add_node(chain, {{0, kNone, 0.1}, {0, kNone, 0.2}, {0, kNone, -0.3}}),
+                   add_node(chain, {{0, 3, 1}, {0, 4, 1}, {0, 0, 2}})};
+  Jacobian jacobian(chain);
+  jacobian.accumulate(slots.data(), {});
+  EXPECT_EQ(std::vector(jacobian.values().begin(), jacobian.values().end()), (std::vector{0.0, 0.0, 0.2}));
 }
 
 TEST(Jacobian, BorderKeepsASumOverAllInputsSparse) {
