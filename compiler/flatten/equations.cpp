@@ -40,7 +40,9 @@ void equate_scalars(const Context& cx, Value left, Value right, Block& block) {
                 ir::to_string(left, cx.typer.model));
   }
   const ir::Type* type = cx.typer.types.common_element(left->type, right->type);
-  if (type->kind >= TypeKind::Object || (cx.in_when && type != left->type)) {
+  const bool is_data =
+      type->kind != TypeKind::Object && type->kind != TypeKind::Function && type->kind != TypeKind::Nothing;
+  if (!is_data || (cx.in_when && type != left->type)) {
     throw Error(Code::Type, cx.place(), "this equation cannot be between {} and {}", typing::type_name(left),
                 typing::type_name(right));
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "compiler/ir/builtins.h"
 #include "compiler/ir/value.h"
 
 namespace sheave::ir {
@@ -24,7 +25,7 @@ std::uint64_t digest_of(std::string_view text) { return std::hash<std::string_vi
 
 /// Whether an event-generating node changes only at its events (specification 3.8.5).
 bool is_held_between_events(const Expr& expr) {
-  return expr.op != Op::Builtin || (expr.builtin >= Builtin::Floor && expr.builtin <= Builtin::Div);
+  return expr.op != Op::Builtin || info(expr.builtin).shape == BuiltinInfo::Shape::Steps;
 }
 
 Variability variability_of(const Expr& expr, Variability of_operands) {

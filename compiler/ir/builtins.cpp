@@ -9,6 +9,7 @@ namespace {
 
 using Result = BuiltinInfo::Result;
 using Domain = BuiltinInfo::Domain;
+using Shape = BuiltinInfo::Shape;
 
 const Expr* x_of(const Expr* call) { return call->operand(0); }
 const Expr* y_of(const Expr* call) { return call->operand(1); }
@@ -44,13 +45,14 @@ const Expr* remainder_partial(Builder& b, const Expr* call, int argument) {
 // In the order of Builtin.
 // clang-format off
 constexpr BuiltinInfo kBuiltins[] = {
-    {"abs", 1, Result::LikeArguments, Domain::Any, [](double x, double) { return std::fabs(x); }, abs_partial, ""},
+    {"abs", 1, Result::LikeArguments, Domain::Any, [](double x, double) { return std::fabs(x); },
+     abs_partial, "", Shape::Choice},
     {"sign", 1, Result::Integer, Domain::Any, [](double x, double) { return x > 0 ? 1.0 : x < 0 ? -1.0 : 0.0; },
-     flat, ""},
+     flat, "", Shape::Choice},
     {"min", 2, Result::LikeArguments, Domain::Any, [](double x, double y) { return x < y ? x : y; },
-     extremum_partial, ""},
+     extremum_partial, "", Shape::Choice},
     {"max", 2, Result::LikeArguments, Domain::Any, [](double x, double y) { return x > y ? x : y; },
-     extremum_partial, ""},
+     extremum_partial, "", Shape::Choice},
     {"sqrt", 1, Result::Real, Domain::NonNegative, [](double x, double) { return std::sqrt(x); },
      [](Builder& b, const Expr* call, int) { return b.divide(b.real(0.5), call); }, "sqrt"},
     {"exp", 1, Result::Real, Domain::Any, [](double x, double) { return std::exp(x); },
@@ -79,15 +81,16 @@ constexpr BuiltinInfo kBuiltins[] = {
      [](Builder& b, const Expr* call, int) { return b.builtin(Builtin::Sinh, x_of(call)); }, "cosh"},
     {"tanh", 1, Result::Real, Domain::Any, [](double x, double) { return std::tanh(x); },
      [](Builder& b, const Expr* call, int) { return b.subtract(b.real(1), square(b, call)); }, "tanh"},
-    {"floor", 1, Result::Real, Domain::Any, [](double x, double) { return std::floor(x); }, flat, "floor"},
-    {"ceil", 1, Result::Real, Domain::Any, [](double x, double) { return std::ceil(x); }, flat, "ceil"},
-    {"integer", 1, Result::Integer, Domain::Any, [](double x, double) { return std::floor(x); }, flat, ""},
+    {"floor", 1, Result::Real, Domain::Any, [](double x, double) { return std::floor(x); }, flat, "floor", Shape::Steps},
+    {"ceil", 1, Result::Real, Domain::Any, [](double x, double) { return std::ceil(x); }, flat, "ceil", Shape::Steps},
+    {"integer", 1, Result::Integer, Domain::Any, [](double x, double) { return std::floor(x); },
+     flat, "", Shape::Steps},
     {"div", 2, Result::LikeArguments, Domain::NonZeroDivisor, [](double x, double y) { return std::trunc(x / y); },
-     flat, ""},
+     flat, "", Shape::Steps},
     {"mod", 2, Result::LikeArguments, Domain::NonZeroDivisor,
-     [](double x, double y) { return x - std::floor(x / y) * y; }, remainder_partial, ""},
+     [](double x, double y) { return x - std::floor(x / y) * y; }, remainder_partial, "", Shape::Sawtooth},
     {"rem", 2, Result::LikeArguments, Domain::NonZeroDivisor,
-     [](double x, double y) { return x - std::trunc(x / y) * y; }, remainder_partial, ""},
+     [](double x, double y) { return x - std::trunc(x / y) * y; }, remainder_partial, "", Shape::Sawtooth},
     {"same size", 2, Result::LikeArguments, Domain::Equal, [](double x, double) { return x; }, flat, ""},
 };
 // clang-format on

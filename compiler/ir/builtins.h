@@ -12,6 +12,14 @@ struct BuiltinInfo {
   enum class Result : std::uint8_t { Real, Integer, LikeArguments };
   /// Of the first argument, or for NonZeroDivisor the second.
   enum class Domain : std::uint8_t { Any, NonNegative, Positive, UnitInterval, NonZeroDivisor, Equal };
+  enum class Shape : std::uint8_t {
+    Smooth,    ///< None of the others.
+    Choice,    ///< It only compares, and picks a value or a sign.
+    Steps,     ///< It is constant between its events.
+    Sawtooth,  ///< It jumps at its events, and varies in between.
+  };
+
+  bool may_have_events() const { return shape == Shape::Steps || shape == Shape::Sawtooth; }
 
   std::string_view name;
   int arity;
@@ -22,6 +30,7 @@ struct BuiltinInfo {
   const Expr* (*partial)(Builder& builder, const Expr* call, int argument);
   /// The C library's function, or empty where code generation writes instructions.
   std::string_view c_function;
+  Shape shape = Shape::Smooth;
 };
 
 const BuiltinInfo& info(Builtin function);

@@ -71,7 +71,7 @@ const Expr* ExprPrinter::written_form(const Expr* expr) const {
 }
 
 bool ExprPrinter::needs_no_event(const Expr* expr) const {
-  const bool rounds = expr->op == Op::Builtin && expr->builtin >= Builtin::Floor && expr->builtin <= Builtin::Rem;
+  const bool rounds = expr->op == Op::Builtin && info(expr->builtin).may_have_events();
   return (rounds || expr->is_relation()) && !expr->events && expr->variability == Variability::Continuous &&
          shows_no_event();
 }

@@ -206,7 +206,7 @@ const Expr* Builder::builtin(Builtin function, const Expr* a, const Expr* b, boo
   const std::array both{a, b};
   const auto code = static_cast<std::uint8_t>(function);
   return make(Op::Builtin, result, Exprs(both).first(static_cast<std::size_t>(row.arity)), code, code,
-              events && function >= Builtin::Floor && function <= Builtin::Rem);
+              events && row.may_have_events());
 }
 
 const Expr* Builder::text(Exprs operands) {

@@ -50,7 +50,7 @@ Value type_string(const Context& cx, const syntax::Call& call) {
   const std::size_t digits = is_real ? 1 : 3;
   const std::size_t length = is_real ? 2 : 1;
   if (!value) throw Error(Code::Arguments, call.place, "the first argument of 'String' has no name");
-  if (value->type->kind == TypeKind::String || value->type->kind > TypeKind::Enumeration)
+  if (value->type->kind == TypeKind::String || !is_comparable(value->type))
     throw arguments.misfit(0, value, "a number, a Boolean or of an enumeration");
   const bool formats = arguments.written(4) != nullptr;
   if ((formats || arguments.written(digits)) && !is_numeric(value->type)) throw arguments.misfit(0, value, "a number");

@@ -74,7 +74,8 @@ Value range_size(const Context& cx, Value start, Value step, Value stop) {
 Value make_array(const Context& cx, ir::Exprs elements) {
   const ir::Type* first = elements[0]->type;
   const auto is_like_first = [&](Value element) { return element->type == first; };
-  if (first->kind < TypeKind::Function && std::all_of(elements.begin(), elements.end(), is_like_first)) {
+  const bool is_value = first->kind != TypeKind::Function && first->kind != TypeKind::Nothing;
+  if (is_value && std::all_of(elements.begin(), elements.end(), is_like_first)) {
     return cx.build.array(first, elements);
   }
   const ir::Type* scalar = common_element(cx, elements);

@@ -4,6 +4,7 @@
 #include "compiler/typing/builtins.h"
 #include "compiler/typing/clock_builtins.h"
 #include "compiler/typing/expressions.h"
+#include "compiler/typing/operators.h"
 #include "compiler/typing/references.h"
 #include "compiler/typing/transport.h"
 #include "compiler/typing/typer.h"
@@ -57,8 +58,7 @@ Value type_edge(const Context& cx, const Call& call) {
 Value type_change(const Context& cx, const Call& call) {
   const BuiltinCall arguments(cx, call, {"v"});
   const Value value = arguments.value(0);
-  if (value->type->kind > TypeKind::Enumeration)
-    throw arguments.misfit(0, value, "of a predefined type or an enumeration");
+  if (!is_comparable(value->type)) throw arguments.misfit(0, value, "of a predefined type or an enumeration");
   return elementwise(cx, "change", value, previous(cx, arguments, value),
                      [&](Value now, Value before) { return cx.build.relation(Op::NotEqual, now, before); });
 }

@@ -1,5 +1,8 @@
 #include "compiler/typing/operators.h"
 
+#include <algorithm>
+#include <optional>
+
 #include "compiler/typing/accumulation.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/conversion.h"
@@ -19,31 +22,51 @@ Error undefined(const Context& cx, Operator op, Value a, Value b, Code code, std
                type_name(b), advice);
 }
 
-Operator without_dot(Operator op) {
-  constexpr int kDistance = static_cast<int>(Operator::ElementAdd) - static_cast<int>(Operator::Add);
-  const bool has_dot = op >= Operator::ElementAdd && op <= Operator::ElementPower;
-  return has_dot ? static_cast<Operator>(static_cast<int>(op) - kDistance) : op;
+struct OperatorTraits {
+  Operator op;
+  Operator plain;  ///< Without its dot.
+  std::optional<ir::Op> relation;
+};
+
+/// Those that have a dot or compare.
+constexpr OperatorTraits kOperators[] = {
+    {Operator::ElementAdd, Operator::Add},
+    {Operator::ElementSubtract, Operator::Subtract},
+    {Operator::ElementMultiply, Operator::Multiply},
+    {Operator::ElementDivide, Operator::Divide},
+    {Operator::ElementPower, Operator::Power},
+    {Operator::Less, Operator::Less, ir::Op::Less},
+    {Operator::LessEqual, Operator::LessEqual, ir::Op::LessEqual},
+    {Operator::Greater, Operator::Greater, ir::Op::Greater},
+    {Operator::GreaterEqual, Operator::GreaterEqual, ir::Op::GreaterEqual},
+    {Operator::Equal, Operator::Equal, ir::Op::Equal},
+    {Operator::NotEqual, Operator::NotEqual, ir::Op::NotEqual},
+};
+
+OperatorTraits traits(Operator op) {
+  const auto* row = std::ranges::find(kOperators, op, &OperatorTraits::op);
+  return row == std::end(kOperators) ? OperatorTraits{op, op} : *row;
 }
 
-Value relation(const Context& cx, Operator op, Value a, Value b) {
+Operator without_dot(Operator op) { return traits(op).plain; }
+
+Value relation(const Context& cx, Operator op, ir::Op kind, Value a, Value b) {
   const ir::Type* type = cx.typer.types.common_element(a->type, b->type);
-  if (!type || type->kind > TypeKind::Enumeration) throw undefined(cx, op, a, b, Code::Type);
+  if (!type || !is_comparable(type)) throw undefined(cx, op, a, b, Code::Type);
   const bool varies = std::max(a->variability, b->variability) == ir::Variability::Continuous;
-  if (op >= Operator::Equal && type->kind == TypeKind::Real && varies && cx.events) {
+  if ((kind == ir::Op::Equal || kind == ir::Op::NotEqual) && type->kind == TypeKind::Real && varies && cx.events) {
     // Specification 3.5 forbids it, but libraries do it, for values that are set and not computed.
     cx.typer.diagnostics.warning(
         Error(Code::Type, cx.place(),
               "'{}' between Real variables is not Modelica, and misses a value that only passes by; use '>=' or '<='",
               syntax::spelling(op)));
   }
-  const auto kind =
-      static_cast<ir::Op>(static_cast<int>(ir::Op::Less) + static_cast<int>(op) - static_cast<int>(Operator::Less));
   return cx.build.relation(kind, convert(cx, a, type), convert(cx, b, type), cx.events);
 }
 
 Value on_scalars(const Context& cx, Operator op, Value a, Value b) {
   ir::Builder& build = cx.build;
-  if (op >= Operator::Less) return relation(cx, op, a, b);
+  if (const std::optional<ir::Op> kind = traits(op).relation) return relation(cx, op, *kind, a, b);
   if (is_numeric(a->type) && is_numeric(b->type)) {
     switch (op) {
       case Operator::Add:
@@ -128,7 +151,7 @@ Value matrix_power(const Context& cx, Value base, Value exponent) {
 
 Value on_arrays(const Context& cx, Operator op, Value a, Value b) {
   const bool both = a->type->is_array() && b->type->is_array();
-  if (op >= Operator::Less) throw undefined(cx, op, a, b, Code::Dimension, ": it compares scalars");
+  if (traits(op).relation) throw undefined(cx, op, a, b, Code::Dimension, ": it compares scalars");
   switch (op) {
     case Operator::Multiply:
       return both ? product(cx, a, b) : on_elements(cx, op, a, b);
@@ -152,6 +175,11 @@ Value on_arrays(const Context& cx, Operator op, Value a, Value b) {
 }
 
 }  // namespace
+
+bool is_comparable(const ir::Type* type) {
+  return is_numeric(type->element) || type->kind == TypeKind::Boolean || type->kind == TypeKind::String ||
+         type->kind == TypeKind::Enumeration;
+}
 
 Value apply_unary(const Context& cx, Operator op, Value operand) {
   op = without_dot(op);

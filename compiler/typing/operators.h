@@ -5,6 +5,9 @@
 
 namespace sheave::typing {
 
+/// Whether it, or each of its elements, is a number, a Boolean, a String or of an enumeration.
+bool is_comparable(const ir::Type* type);
+
 Value apply_unary(const Context& cx, syntax::Operator op, Value operand);
 Value apply_binary(const Context& cx, syntax::Operator op, Value a, Value b);
 

@@ -121,10 +121,15 @@ Register unpadded_text(Frame& frame, const Value& value, Register digits) {
   }
 }
 
+constexpr std::pair<ir::Op, Comparison> kComparisons[] = {
+    {ir::Op::Less, Comparison::Less},       {ir::Op::LessEqual, Comparison::LessEqual},
+    {ir::Op::Greater, Comparison::Greater}, {ir::Op::GreaterEqual, Comparison::GreaterEqual},
+    {ir::Op::Equal, Comparison::Equal},     {ir::Op::NotEqual, Comparison::NotEqual}};
+
 }  // namespace
 
 Register relation(Frame& frame, ir::Op op, const Value& a, const Value& b) {
-  const auto comparison = static_cast<Comparison>(static_cast<int>(op) - static_cast<int>(ir::Op::Less));
+  const Comparison comparison = std::ranges::find(kComparisons, op, &std::pair<ir::Op, Comparison>::first)->second;
   if (a.type->kind != TypeKind::String) return frame.compare(comparison, a.data, b.data);
   return frame.compare(comparison, frame.call("strcmp", frame.types.word, {a.data, b.data}), frame.word(0));
 }

@@ -6,6 +6,7 @@
 #include "compiler/codegen/emit/calls.h"
 #include "compiler/codegen/plan/shapes.h"
 #include "compiler/codegen/plan/watches.h"
+#include "compiler/ir/builtins.h"
 #include "compiler/support/diagnostics.h"
 
 namespace sheave::codegen {
@@ -234,7 +235,7 @@ bool Expressions::is_cheap(const Expr* expr, int& budget) const {
       if (expr->type->kind == TypeKind::Enumeration) return false;
       break;
     case Op::Builtin:
-      if (expr->builtin > ir::Builtin::Max) return false;
+      if (ir::info(expr->builtin).shape != ir::BuiltinInfo::Shape::Choice) return false;
       break;
     default:
       if (!ir::is_elementary(expr->op)) return false;
