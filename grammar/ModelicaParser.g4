@@ -4,8 +4,8 @@
 // also accepts `(expression)[i]` and `(expression).field`, and a class's annotation anywhere among its elements,
 // equations and statements, as Modelica 3.1 did.
 //
-// The builder reads the labels; there is no parse tree. The three `fold` actions turn each finished item into syntax
-// tree nodes and free its contexts, so that the parser's memory does not grow with the file.
+// The builder reads the labels; there is no parse tree. The `fold` actions turn each finished item into syntax tree
+// nodes and free its contexts, so that the parser's memory grows neither with the file nor with a table.
 parser grammar ModelicaParser;
 
 options {
@@ -220,7 +220,7 @@ operand
     | reference=componentReference arguments=callArguments?
     | builtin=('der' | 'initial' | 'pure') arguments=callArguments
     | group=outputList subscripts=arraySubscripts? ('.' field=referencePart)?
-    | open='[' rows+=expressionList (';' rows+=expressionList)* ']'
+    | open='[' rows=matrixRows ']'
     | open='{' (elements=expressionList ('for' indices=forIndices)?)? '}'
     )
   ;
@@ -245,7 +245,15 @@ outputList: '(' items+=outputItem (',' items+=outputItem)* ')';
 
 outputItem: value=expression?;
 
-expressionList: items+=expression (',' items+=expression)*;
+expressionList
+  locals [ExprNodes nodes]
+  : item=expression {fold_expression($item.ctx, $nodes);} (',' item=expression {fold_expression($item.ctx, $nodes);})*
+  ;
+
+matrixRows
+  locals [RowNodes nodes]
+  : item=expressionList {fold_row($item.ctx, $nodes);} (';' item=expressionList {fold_row($item.ctx, $nodes);})*
+  ;
 
 arraySubscripts: '[' items+=subscript (',' items+=subscript)* ']';
 

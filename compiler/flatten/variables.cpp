@@ -10,6 +10,7 @@
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/expressions.h"
 #include "compiler/typing/function_annotations.h"
+#include "compiler/typing/literal_tables.h"
 #include "compiler/typing/quantities.h"
 
 namespace sheave::flatten {
@@ -74,6 +75,7 @@ class Declarer {
 
   void declare(Instance& leaf) {
     const ir::Builder::At at(typer_.build, leaf.place());
+    if (typing::literal_table(typer_, leaf)) return;
     const ir::VariableId first = components_.first_variable(leaf);
     const std::int64_t count = leaf.size();
     const bool hidden = annotation(leaf, "HideResult").value_or(leaf.is_hidden());

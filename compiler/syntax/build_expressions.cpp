@@ -161,8 +161,7 @@ const Expr* Builder::primary(Grammar::OperandContext* node) {
   }
   if (node->group != nullptr) return group(node);
   if (kind(node->open) == TokenKind::LeftBracket) {
-    return make<Matrix>({place(node->open), end(node->stop)},
-                        map(node->rows, [&](auto* row) { return expressions(row); }));
+    return make<Matrix>({place(node->open), end(node->stop)}, list(node->rows->nodes));
   }
   const Exprs elements = expressions(node->elements);
   if (node->indices != nullptr && elements.size() > 1) {
@@ -261,7 +260,7 @@ const Expr* Builder::argument_value(Grammar::ArgumentValueContext* node) {
 
 Exprs Builder::expressions(Grammar::ExpressionListContext* node) {
   if (node == nullptr) return {};
-  return map(node->items, [&](auto* item) { return expression(item); });
+  return list(node->nodes);
 }
 
 Exprs Builder::subscripts(Grammar::ArraySubscriptsContext* node) {

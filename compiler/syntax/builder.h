@@ -33,6 +33,7 @@ class Builder {
 
   // build_expressions.cpp
   const Expr* expression(Grammar::ExpressionContext* node);
+  Exprs expressions(Grammar::ExpressionListContext* node);
 
  private:
   class Precedence;
@@ -71,7 +72,6 @@ class Builder {
   const Reference* reference(Grammar::ComponentReferenceContext* node);
   const Call* call(const Reference* function, Grammar::CallArgumentsContext* node);
   const Expr* argument_value(Grammar::ArgumentValueContext* node);
-  Exprs expressions(Grammar::ExpressionListContext* node);
   Exprs subscripts(Grammar::ArraySubscriptsContext* node);
   List<ForIndex> for_indices(Grammar::ForIndicesContext* node);
   Name name(Grammar::DottedNameContext* node);
@@ -97,6 +97,12 @@ class Builder {
     using Base = std::conditional_t<std::is_base_of_v<Expr, T>, Expr,
                                     std::conditional_t<std::is_base_of_v<Clause, T>, Clause, Element>>;
     return context_.arena.make<T>(Base{{T::kKind, where.begin, where.end}}, fields...);
+  }
+
+  template <class Item>
+  List<Item> list(const Folded<Item>& nodes) {
+    if (nodes.refusal) std::rethrow_exception(nodes.refusal);
+    return context_.arena.copy(nodes.items);
   }
 
   /// The list of `convert(item)` for each of `items`.

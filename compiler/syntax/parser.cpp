@@ -163,6 +163,21 @@ class Parse final : public Grammar, antlr4::ANTLRErrorStrategy {
   void fold_statement(Context* item, ClauseNodes& nodes) override {
     fold(item, [&] { nodes.push_back(builder_.statement(static_cast<StatementContext*>(item))); });
   }
+  void fold_expression(Context* item, ExprNodes& nodes) override {
+    fold_part(item, nodes, [&] { return builder_.expression(static_cast<ExpressionContext*>(item)); });
+  }
+  void fold_row(Context* item, RowNodes& nodes) override {
+    fold_part(item, nodes, [&] { return builder_.expressions(static_cast<ExpressionListContext*>(item)); });
+  }
+  template <class Item>
+  void fold_part(Context* item, Folded<Item>& nodes, const auto& build) {
+    try {
+      if (!nodes.refusal) nodes.items.push_back(build());
+    } catch (const Error&) {
+      nodes.refusal = std::current_exception();
+    }
+    _tracker.release(item);
+  }
   void fold(Context* item, FunctionRef<void()> build) {
     if (builder_.is_tolerant()) {
       try {

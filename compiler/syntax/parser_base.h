@@ -4,6 +4,7 @@
 #include <antlr4-runtime.h>
 
 #include <array>
+#include <exception>
 
 #include "compiler/support/arena.h"
 #include "compiler/syntax/lexer.h"
@@ -84,10 +85,20 @@ class ContextStack {
   std::vector<std::pair<antlr4::ParserRuleContext*, std::vector<void*>*>> contexts_;
 };
 
+/// The nodes of a list inside an expression.
+template <class Item>
+struct Folded {
+  std::vector<Item> items;
+  /// The first Error of the builder. It waits until the whole element, equation or statement is built.
+  std::exception_ptr refusal;
+};
+
 class ParserBase : public antlr4::Parser {
  public:
   using ElementNodes = std::vector<Element*>;
   using ClauseNodes = std::vector<const Clause*>;
+  using ExprNodes = Folded<const Expr*>;
+  using RowNodes = Folded<Exprs>;
 
   using antlr4::Parser::Parser;
 
@@ -95,6 +106,8 @@ class ParserBase : public antlr4::Parser {
   virtual void fold_element(antlr4::ParserRuleContext* item, ElementNodes& nodes) = 0;
   virtual void fold_equation(antlr4::ParserRuleContext* item, ClauseNodes& nodes) = 0;
   virtual void fold_statement(antlr4::ParserRuleContext* item, ClauseNodes& nodes) = 0;
+  virtual void fold_expression(antlr4::ParserRuleContext* item, ExprNodes& nodes) = 0;
+  virtual void fold_row(antlr4::ParserRuleContext* item, RowNodes& nodes) = 0;
 
   // These hide ANTLR's from the generated code. They leave out the parse tree and listeners, and so take half the time.
   void exitRule() {

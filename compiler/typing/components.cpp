@@ -6,6 +6,7 @@
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/declarations.h"
 #include "compiler/typing/expressions.h"
+#include "compiler/typing/literal_tables.h"
 #include "compiler/typing/parts.h"
 #include "compiler/typing/quantities.h"
 #include "compiler/typing/references.h"
@@ -214,6 +215,7 @@ Value Components::value(Instance& component) {
   if (!component.is_leaf())
     return known.value = component.rank() > 0 ? array_value(component) : record_value(component);
   if (!component.in_model()) return known.value = package_constant(component);
+  if (const Value table = literal_table(typer_, component)) return known.value = table;
   known.value = leaf_value(component);
   if (known.value->variability != ir::Variability::Constant) return known.value;
   // The constant's own binding sees its Variables, so that one element may be given by another.

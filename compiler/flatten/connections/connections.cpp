@@ -7,6 +7,7 @@
 #include "compiler/flatten/connections/emit.h"
 #include "compiler/flatten/connections/expandable.h"
 #include "compiler/flatten/walk.h"
+#include "compiler/typing/literal_tables.h"
 
 namespace sheave::flatten {
 namespace {
@@ -48,7 +49,11 @@ class ModelConnections final : public Connections {
     diagnostics.stop_if_failed();
     expandables_.elaborate(links_);
     // All variables are made now, in the order of declaration, so that no connection brings a later one forward.
-    for_each_leaf(model, [&](Instance& leaf) { diagnostics.attempt([&] { typer_.components.first_variable(leaf); }); });
+    for_each_leaf(model, [&](Instance& leaf) {
+      diagnostics.attempt([&] {
+        if (!typing::literal_table(typer_, leaf)) typer_.components.first_variable(leaf);
+      });
+    });
     diagnostics.stop_if_failed();
     Sets& sets = sets_.emplace(typer_, graph_);
     for (const End& end : expandables_.unused()) sets.leave_out(end);
