@@ -21,6 +21,14 @@ using ir::TypeKind;
 std::vector<std::string> strings_of(const Context& cx, const syntax::External& clause, std::string_view name) {
   const syntax::Expr* written = syntax::find_value(clause.annotation, name);
   if (!written) return {};
+  // A literal that is typed counts as a resource that the run may load, and an FMU would carry the C sources.
+  const auto* list = written->get_if<syntax::Array>();
+  const syntax::Exprs items = list && list->iterators.empty() ? list->elements : syntax::Exprs(&written, 1);
+  std::vector<std::string> literals;
+  for (const syntax::Expr* item : items) {
+    if (const auto* text = item->get_if<syntax::StringLiteral>()) literals.emplace_back(text->value);
+  }
+  if (literals.size() == items.size()) return literals;
   const ir::Builder::At at(cx.build, written->place);
   const Value value = cx.typer.evaluation.attempt(type_expression(cx, *written));
   if (!value || value->type->kind != TypeKind::String)
@@ -132,9 +140,10 @@ Value call_external_builtin(const Context& cx, const Callee& callee, ir::Exprs a
   } else if (name == "loadResource" && values.size() == 1 && values[0]->type->is(TypeKind::String)) {
     result = cx.typer.resources.load(cx, values[0]);
   } else {
-    throw Error(Code::Unsupported, clause.place,
-                "the built-in function '{}' with {} arguments, as an external function, is not supported", name,
-                values.size());
+    // Specification 12.9.
+    throw Error(Code::External, clause.place,
+                "\"builtin\" is only for the elementary mathematical functions, and none is '{}' with {} arguments",
+                name, values.size());
   }
   return convert_checked(cx, result, callee.outputs[0].local->type,
                          [&] { return fmt::format("the result of '{}'", name); });

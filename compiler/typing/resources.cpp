@@ -1,6 +1,9 @@
 #include "compiler/typing/resources.h"
 
+#include <filesystem>
+
 #include "base/address.h"
+#include "base/files.h"
 #include "compiler/syntax/library.h"
 #include "compiler/typing/typer.h"
 
@@ -29,11 +32,18 @@ void Resources::note_literal(const Context& cx, std::string_view text) {
   if (library_of_address(text) && addresses_.insert(text).second && resolver_) carry(cx, text);
 }
 
-/// A literal may be only the beginning of an address. If it names a folder, all that is in there is carried.
+/// A literal may be only the beginning of an address. If it names a folder, all that is in there is carried, and
+/// otherwise all whose names begin as it ends.
 void Resources::carry(const Context& cx, std::string_view address) {
   const auto folders = cx.typer.library.top_level_folders();
   const auto found = folders.find(*library_of_address(address));
-  if (found != folders.end()) cx.typer.evaluation.externals().add_resource(path_of_address(address, found->second));
+  if (found == folders.end()) return;
+  const std::string path = path_of_address(address, found->second);
+  if (is_folder(path)) return cx.typer.evaluation.externals().add_resource(path);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parent_path(path), ignored)) {
+    if (entry.path().string().starts_with(path)) cx.typer.evaluation.externals().add_resource(entry.path());
+  }
 }
 
 /// A call of the runtime's ModelicaResolveAddress, with the folders of the libraries as they are now.

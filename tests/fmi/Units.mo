@@ -164,6 +164,16 @@ package Units "Models to export, each with a closed form"
     output Real y(quantity = "\b") = big*u;
   end Described;
 
+  model Crowd "Each state follows the mean of all"
+    parameter Integer n = 1100;
+    input Real u, push;
+    Real x[n](each start = 1, each fixed = true), alone(start = 1, fixed = true);
+    output Real mean = sum(x)/n + u, all = mean + push;
+  equation
+    der(x) = mean .- x;
+    der(alone) = push;
+  end Crowd;
+
   model Weightless
     Sheave.Translational.MassWithFriction slide(m = -1);
   end Weightless;

@@ -129,6 +129,12 @@ def test_a_file_whose_address_is_computed_comes_along(export):
     assert Instance(export("ReadingLate"), True).initialize(1)["y"] == 77
 
 
+def test_the_beginning_of_a_name_brings_its_files_but_no_c_source(export):
+    fmu = export("ReadingByPrefix")
+    assert Instance(fmu, True).initialize(1)["y"] == 77
+    assert {path.name for path in (fmu.folder / "resources").rglob("*.*")} == {"number.txt"}
+
+
 @needs_modelica
 def test_tables_come_along(export):
     model = Instance(export("Tables"), True).initialize(1)

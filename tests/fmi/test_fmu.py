@@ -144,6 +144,15 @@ def test_dependencies_include_those_without_a_derivative(export):
     assert signs.derivative(["wave", "der(x)"], ["time", "x"], [2, 1]) == approx([6 * math.cos(0.6), 0], abs=1e-6)
 
 
+def test_very_long_lists_of_dependencies_are_left_out(export):
+    crowd = export("Crowd")
+    derivatives = crowd.unknowns("Derivatives", "ContinuousStateDerivative")
+    assert {name: knowns for name, knowns in derivatives.items() if knowns is not None} == {"der(alone)": {"push"}}
+    outputs = crowd.unknowns("Outputs", "Output")
+    assert outputs["all"] is None
+    assert outputs["mean"] >= {"u", *(f"x[{i + 1}]" for i in range(1100))} and "push" not in outputs["mean"]
+
+
 def test_the_description_gives_attributes_and_stays_valid(export):
     fmu = export("Described")
 

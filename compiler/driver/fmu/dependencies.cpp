@@ -1,6 +1,7 @@
 #include "compiler/driver/fmu/dependencies.h"
 
 #include <algorithm>
+#include <limits>
 #include <memory>
 
 #include "compiler/ir/expand.h"
@@ -11,11 +12,23 @@ namespace {
 using runtime::fmi::Reference;
 using References = std::vector<Reference>;
 
+/// In a list that has grown too long, it stands for the time and all the states.
+constexpr Reference kAllButInputs = std::numeric_limits<Reference>::max();
+
+std::size_t longest_list(const runtime::fmi::Variables& variables) {
+  constexpr std::size_t kAlwaysListed = 100, kMostEntries = 1'000'000;
+  return std::max(kAlwaysListed, kMostEntries / (variables.unknowns.size() + 1));
+}
+
+bool is_input(const runtime::fmi::Variables& variables, Reference known) {
+  return known != kAllButInputs && variables.all[known].kind == runtime::fmi::Exposed::Kind::Input;
+}
+
 /// Follows the knowns through the steps that compute every variable.
 class Tracer {
  public:
   Tracer(const tables::System& system, const runtime::fmi::Variables& variables)
-      : system_(system), reached_(system.description.slots.size()) {
+      : system_(system), variables_(variables), reached_(system.description.slots.size()) {
     const auto start_from = [&](Reference known) {
       reached_[variables.all[known].variable.slot] = std::make_shared<References>(1, known);
     };
@@ -35,12 +48,16 @@ class Tracer {
   /// Most steps pass on one operand's knowns, so the lists are shared.
   using Knowns = std::shared_ptr<const References>;
 
-  static void merge(Knowns& into, const Knowns& more) {
+  void merge(Knowns& into, const Knowns& more) const {
     if (!more || into == more || (into && std::ranges::includes(*into, *more))) return;
-    if (!into) return void(into = more);
+    if (!into || std::ranges::includes(*more, *into)) return void(into = more);
     References both;
     std::ranges::set_union(*into, *more, std::back_inserter(both));
-    into = std::make_shared<References>(std::move(both));
+    if (both.size() > longest_list(variables_) || both.back() == kAllButInputs) {
+      const auto is_other = [&](Reference known) { return !is_input(variables_, known); };
+      if (std::erase_if(both, is_other) > 0) both.push_back(kAllButInputs);
+    }
+    into = std::make_shared<References>(both);
   }
 
   void follow(const tables::Step& step) {
@@ -69,6 +86,7 @@ class Tracer {
   }
 
   const tables::System& system_;
+  const runtime::fmi::Variables& variables_;
   std::vector<Knowns> reached_;  ///< By slot, in ascending order.
 };
 
@@ -76,9 +94,24 @@ class Tracer {
 
 Dependencies find_dependencies(const tables::System& system, const runtime::fmi::Variables& variables) {
   const Tracer tracer(system, variables);
+  using enum runtime::fmi::Exposed::Kind;
+  References others = variables.states;
+  std::ptrdiff_t inputs = 0;
+  for (Reference reference = 0; reference < variables.all.size(); ++reference) {
+    inputs += is_input(variables, reference);
+    if (variables.all[reference].kind == Time) others.push_back(reference);
+  }
   Dependencies dependencies;
   for (const Reference unknown : variables.unknowns) {
-    dependencies[unknown] = tracer.knowns_of(variables.all[unknown].variable.slot);
+    References knowns = tracer.knowns_of(variables.all[unknown].variable.slot);
+    const bool abridged = std::erase(knowns, kAllButInputs) > 0;
+    const bool is_long = abridged || knowns.size() > longest_list(variables);
+    if (is_long && (variables.all[unknown].kind != Output || std::ssize(knowns) == inputs)) continue;
+    if (abridged) {
+      knowns.insert(knowns.end(), others.begin(), others.end());
+      std::ranges::sort(knowns);
+    }
+    dependencies[unknown] = std::move(knowns);
   }
   return dependencies;
 }

@@ -85,6 +85,21 @@ package Carried "Models whose FMUs must carry external state, files or libraries
     end fetch;
   end ReadingLate;
 
+  model ReadingByPrefix "The literal ends inside the file's name"
+    extends Reading(folder = "", first = fetch("ber"));
+    impure function fetch
+      input String rest;
+      output Real number = read(locate("modelica://Carried/Resources/num" + rest + ".txt"));
+    end fetch;
+    pure function twice
+      input Real x;
+      output Real y;
+    external "C" annotation(
+      Include = "static double twice(double x) { return 2*x; }", IncludeDirectory = "modelica://Carried/Resources/Include");
+    end twice;
+    output Real z = twice(time);
+  end ReadingByPrefix;
+
   model Linked "Its library needs a second one"
     pure function scaled
       input Real x;
