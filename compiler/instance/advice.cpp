@@ -52,6 +52,32 @@ std::vector<std::string> quoted_offer(Class& type, bool only_parameters) {
   return names;
 }
 
+Symbol library_of(Class& type) { return Symbol(type.full_name().substr(0, type.full_name().find('.'))); }
+
+Error with_names(Error error, Symbol name, Class& type, bool for_modifier) {
+  std::vector<std::string> names = element_names(type);
+  for (const Member* member : type.layout().table->members) {
+    if (for_modifier && member->is_attribute) names.push_back(member->name.str());
+  }
+  if (type.kind() == syntax::ClassKind::Package && !for_modifier) {
+    std::vector<std::string> elsewhere = type.tree().context().library.installed_names(name);
+    const std::string library = library_of(type).str() + '.';
+    std::erase_if(elsewhere, [&](const std::string& full) { return !full.starts_with(library); });
+    if (elsewhere.empty() && nearest(name.str(), names).empty()) elsewhere = names_below(name, type);
+    for (const std::string& full : elsewhere) error.notes.push_back({{}, fmt::format("the library has '{}'", full)});
+  }
+  std::string meant = nearest(name.str(), names);
+  if (meant.empty() && error.notes.empty()) meant = shortened(name, names);
+  if (!meant.empty()) error.text += fmt::format("; did you mean '{}'?", meant);
+  if (!meant.empty() || !error.notes.empty() || type.primitive() != Primitive::None) return error;
+  if (const std::vector<std::string> parameters = quoted_offer(type, true); for_modifier && !parameters.empty()) {
+    error.notes.push_back({{}, "its parameters: " + list_text(parameters)});
+  } else if (const std::vector<std::string> components = quoted_offer(type, false); !components.empty()) {
+    error.notes.push_back({{}, "it has " + list_text(components)});
+  }
+  return error;
+}
+
 }  // namespace
 
 std::string foreign_word_advice(Symbol name) {
@@ -78,25 +104,14 @@ std::string qualified_literal(Symbol name, const syntax::Class& holder) {
 }
 
 Error with_advice(Error error, Symbol name, Class& type, bool for_modifier) {
-  std::vector<std::string> names = element_names(type);
-  for (const Member* member : type.layout().table->members) {
-    if (for_modifier && member->is_attribute) names.push_back(member->name.str());
-  }
-  if (type.kind() == syntax::ClassKind::Package && !for_modifier) {
-    std::vector<std::string> elsewhere = type.tree().context().library.installed_names(name);
-    const std::string library = type.full_name().substr(0, type.full_name().find('.')) + '.';
-    std::erase_if(elsewhere, [&](const std::string& full) { return !full.starts_with(library); });
-    if (elsewhere.empty() && nearest(name.str(), names).empty()) elsewhere = names_below(name, type);
-    for (const std::string& full : elsewhere) error.notes.push_back({{}, fmt::format("the library has '{}'", full)});
-  }
-  std::string meant = nearest(name.str(), names);
-  if (meant.empty() && error.notes.empty()) meant = shortened(name, names);
-  if (!meant.empty()) error.text += fmt::format("; did you mean '{}'?", meant);
-  if (!meant.empty() || !error.notes.empty() || type.primitive() != Primitive::None) return error;
-  if (const std::vector<std::string> parameters = quoted_offer(type, true); for_modifier && !parameters.empty()) {
-    error.notes.push_back({{}, "its parameters: " + list_text(parameters)});
-  } else if (const std::vector<std::string> components = quoted_offer(type, false); !components.empty()) {
-    error.notes.push_back({{}, "it has " + list_text(components)});
+  const Symbol top = library_of(type);
+  error = with_names(std::move(error), name, type, for_modifier);
+  if (const std::string older = type.tree().context().library.older_version_with(top, type.full_name(), name);
+      !older.empty()) {
+    error.notes.push_back({{},
+                           fmt::format("version {1} had it; to convert from that, give your top-level class "
+                                       "annotation(uses({0}(version = \"{1}\")))",
+                                       top.str(), older)});
   }
   return error;
 }

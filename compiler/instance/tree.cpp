@@ -148,6 +148,8 @@ Class& Tree::find_class(std::span<const Symbol> full_name) {
     Error error = no_such_class(full_name, 0, names);
     if (const std::string file = full_name.front().str() + ".mo"; is_file(file)) {
       error.notes.push_back({{}, fmt::format("to read the file '{}', name it with its suffix", file)});
+    } else if (const std::string command = context_->library.install_command(full_name.front()); !command.empty()) {
+      error.notes.push_back({{}, fmt::format("run '{}', or give its folder with -L or in MODELICAPATH", command)});
     } else if (full_name.size() > 1) {
       error.notes.push_back({{}, "give a library's folder with -L or in MODELICAPATH"});
     }

@@ -424,6 +424,24 @@ std::string Library::install_command(Symbol name) const {
   return "sheave install " + name.str() + (has_version ? '@' + use->version : "");
 }
 
+std::string Library::older_version_with(Symbol library, const std::string& class_name, Symbol element) {
+  const auto loaded = state_->top.find(library);
+  if (loaded == state_->top.end() || !state_->manifests.contains(loaded->second) ||
+      state_->first_use(library) != nullptr)
+    return {};
+  const Class& definition = state_->conversions.as_parsed(*loaded->second);
+  std::string newest;
+  for (const Manifest::Step& step : std::vector(state_->manifests.at(loaded->second).steps)) {
+    if (!newest.empty() && std::is_lteq(compare_versions(step.from, newest))) continue;
+    try {
+      if (state_->conversions.rules_of(definition, step.entry).knows(class_name, element)) newest = step.from;
+    } catch (const Error&) {
+      return {};  // A broken script is not what the user is being told about.
+    }
+  }
+  return newest;
+}
+
 std::vector<std::string> Library::installed_names(Symbol name) {
   std::vector<std::pair<std::string, const Class*>> classes;
   for (const Stored& stored : list_stored(state_->options.stdlib)) {

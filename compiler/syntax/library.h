@@ -54,6 +54,9 @@ class Library {
   std::map<std::string, std::string> top_level_folders();
   /// For a library that is missing: the command that fetches it. Empty unless it is well known or `uses` names it.
   std::string install_command(Symbol name) const;
+  /// For an element that a library's class lacks: the newest version of the library whose conversion rules know it.
+  /// Empty if there is none, or if `uses` names the library already.
+  std::string older_version_with(Symbol library, const std::string& class_name, Symbol element);
   /// The full names of the classes, constants and literals called `name` in Sheave's own libraries: for suggestions.
   std::vector<std::string> installed_names(Symbol name);
 

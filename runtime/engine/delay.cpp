@@ -21,9 +21,10 @@ constexpr double kNoise = 1e-9;
 bool DelayLine::look_back(Machine& machine, bool between_events) {
   const double delay = machine[delay_->delay], longest = machine.value_or(delay_->longest, delay);
   if (!(delay >= 0 && delay <= longest)) {
-    const std::string fault = delay > longest ? "longer than its maximum, " + number_text(longest) : "negative";
-    return machine.fail(
-        machine.message_at(Code::Domain, delay_->site, "the delay, " + number_text(delay) + ", is " + fault));
+    return machine.fail(machine.message_at(Code::Domain, delay_->site,
+                                           delay > longest
+                                               ? "the delay is longer than its maximum, " + number_text(longest)
+                                               : "the delay, " + number_text(delay) + ", is negative"));
   }
   if (delay == 0 && !delay_->varies) {  // The input is not yet known here, and could only be guessed.
     return machine.fail(machine.message_at(

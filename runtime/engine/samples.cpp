@@ -20,7 +20,7 @@ void Samples::start() {
     const double interval = machine_[sample.interval];
     if (!(interval > 0)) {
       throw Failure(machine_.message_at(Code::Domain, sample.site,
-                                        "the interval of sample() must be positive, and is " + number_text(interval)));
+                                        "the sampling interval must be positive, and is " + number_text(interval)));
     }
     ticks.push_back(std::max(std::ceil(ticks_until(sample, -1)), 0.0));
   }
@@ -42,7 +42,7 @@ void Samples::activate(std::vector<SiteId>& sites) {
     ticks[i] = std::max(ticks[i], passed) + 1;
     if (is_due(next(i), machine_.time())) {
       throw Failure(machine_.message_at(Code::Chattering, sample.site,
-                                        "the interval of sample(), " + number_text(machine_[sample.interval]) +
+                                        "the sampling interval, " + number_text(machine_[sample.interval]) +
                                             ", is lost in the rounding of the time"));
     }
   }

@@ -132,6 +132,7 @@ def test_a_bad_request_is_explained(world, argument, cause):
 def test_a_missing_library_gets_its_command_and_openmodelicas_folder_is_searched(world):
     (world.path / "Plant.mo").write_text(plant("1.0", Modelica="4.1.0"))
     assert "run 'sheave install Modelica@4.1.0'" in world.sheave("check", "Plant.mo", "Plant.M", status=1).err
+    assert "run 'sheave install Modelica'" in world.sheave("check", "Modelica.M", status=2).err
     theirs = world.path / "home/.openmodelica/libraries/Modelica 4.1.0+maint.om"
     theirs.mkdir(parents=True)
     (theirs / "package.mo").write_text(package("Modelica", "4.1.0", "constant Real minor = 1;"))

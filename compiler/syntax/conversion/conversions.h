@@ -34,6 +34,10 @@ class Conversions final : private ClassSource {
   const Class& adopt(const Class& parsed, Path path);
   /// The reverse. Any other class is itself.
   const Class& as_parsed(const Class& definition) const;
+  /// Those of one of a library's conversion_entries().
+  const ConversionRules& rules_of(const Class& library, std::size_t entry) {
+    return stage_for(library, *conversion_entries(library)[entry].modification).rules;
+  }
 
  private:
   /// The rules for one step from version to version.

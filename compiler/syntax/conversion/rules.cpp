@@ -188,4 +188,16 @@ std::vector<std::string> ConversionRules::old_names(const Path& new_name) const 
   return names;
 }
 
+bool ConversionRules::knows(const std::string& class_name, Symbol element) const {
+  const std::string full = class_name + '.' + element.str();
+  const auto inner = classes.lower_bound(full + '.');
+  if (classes.contains(full) || (inner != classes.end() && inner->first.starts_with(full + '.'))) return true;
+  const auto renames = [&](const Renaming* rule) { return rule->old_name.front() == element; };
+  const auto replaces = [&](const Modifiers* rule) {
+    return std::ranges::count(rule->old, element.str(), &Modifiers::Old::name) > 0;
+  };
+  return std::ranges::any_of(entries(elements, class_name), renames) ||
+         std::ranges::any_of(entries(modifiers, class_name), replaces);
+}
+
 }  // namespace sheave::syntax

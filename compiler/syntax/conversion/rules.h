@@ -46,6 +46,8 @@ struct ConversionRules {
   Path new_name(const Path& old_name) const;
   /// The names that a class of the new version may have had.
   std::vector<std::string> old_names(const Path& new_name) const;
+  /// Whether a class had an element of this name that a rule converts, itself or in part.
+  bool knows(const std::string& class_name, Symbol element) const;
 
   std::string library;
   std::map<std::string, Path> classes;
