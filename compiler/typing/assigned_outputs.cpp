@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/typing/typer.h"
+#include "compiler/typing/unassigned_parts.h"
+
 namespace sheave::typing {
 namespace {
 
@@ -67,17 +70,20 @@ void guard(ir::Builder& build, Callee& callee, const ir::FunctionVariable& outpu
   const ir::Local* local = output.local;
   const bool starts_empty = std::ranges::count(output.sizes, nullptr) > 0;
   const bool has_no_parts = local->type->element->kind == ir::TypeKind::Record && local->type->element->fields.empty();
-  if (output.binding || starts_empty || has_no_parts || Paths(local).all_assign(callee.body)) return;
+  if (output.binding || starts_empty || has_no_parts) return;
+  const std::optional<std::string> gap =
+      local->type->kind == ir::TypeKind::Record ? std::nullopt : never_assigned_part(callee, local);
+  if (!gap && Paths(local).all_assign(callee.body)) return;
   const ir::Builder::At at(build, local->place);
   const Value flag = build.new_local(Symbol("assigned"), build.type(ir::TypeKind::Boolean));
   callee.add_temporary(build, flag);
   callee.locals.back().binding = build.boolean(false);
-  Value fine = flag;
+  Value fine = gap ? build.boolean(false) : flag;
   for (std::size_t i = 0; i < output.sizes.size(); ++i) {
     fine = build.logical_or(fine, build.relation(ir::Op::Equal, build.size(build.local(local), i), build.integer(0)));
   }
-  const Value message = build.string(
-      fmt::format("'{}' returns without having assigned its output '{}'", callee.name.str(), local->name.str()));
+  const Value message = build.string(fmt::format("'{}' returns without having assigned its output '{}'",
+                                                 callee.name.str(), gap.value_or(local->name.str())));
   const Statement check{StatementKind::Assert, local->place, {}, {fine, message, build.boolean(false)}};
   instrument(callee.body, local, {StatementKind::Assign, local->place, {flag}, {build.boolean(true)}}, check);
   callee.body.push_back(check);
@@ -90,6 +96,17 @@ void guard_outputs(ir::Builder& build, Callee& callee, std::size_t count) {
   for (; callee.has_algorithm && callee.guarded_outputs < callee.taken_outputs; ++callee.guarded_outputs) {
     guard(build, callee, callee.outputs[callee.guarded_outputs]);
   }
+}
+
+void warn_of_unassigned_fields(const Context& cx, const Callee& callee, std::size_t output) {
+  if (cx.function || output >= callee.outputs.size()) return;
+  const ir::Local* local = callee.outputs[output].local;
+  const std::optional<std::string> field =
+      local->type->kind == ir::TypeKind::Record ? never_assigned_part(callee, local) : std::nullopt;
+  if (!field || *field == local->name.str()) return;
+  cx.typer.diagnostics.warning(
+      Error(Code::Function, local->place, "'{}' never assigns '{}', so that is zero", callee.name.str(), *field)
+          .note(cx.place(), "it is called here"));
 }
 
 }  // namespace sheave::typing

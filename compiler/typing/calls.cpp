@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "compiler/ir/expand.h"
 #include "compiler/typing/arrays.h"
+#include "compiler/typing/assigned_outputs.h"
 #include "compiler/typing/builtins.h"
 #include "compiler/typing/clock_builtins.h"
 #include "compiler/typing/conversion.h"
@@ -262,7 +263,9 @@ std::vector<Argument> type_arguments(const Context& cx, const syntax::Call& call
 }
 
 Value call_function(const Context& cx, Class& function, Arguments arguments) {
-  return call_callee(cx, cx.typer.functions.definition(function, cx.place()), nullptr, arguments);
+  Callee& callee = cx.typer.functions.definition(function, cx.place());
+  warn_of_unassigned_fields(cx, callee, 0);
+  return call_callee(cx, callee, nullptr, arguments);
 }
 
 bool accepts(const Context& cx, const Callee& callee, Arguments arguments) {
@@ -326,8 +329,10 @@ Values type_outputs(const Context& cx, const syntax::Expr& call, std::size_t cou
   cx.typer.functions.take_outputs(callee, count);
   CallSizes sizes(cx, callee, first->operands().subspan(first->op == Op::Call ? 0 : 1));
   Values outputs{first};
-  for (std::size_t i = 1; i < count; ++i)
+  for (std::size_t i = 1; i < count; ++i) {
+    warn_of_unassigned_fields(cx, callee, i);
     outputs.push_back(cx.build.output(first, i, sizes.type_of(callee.outputs[i], true)));
+  }
   return outputs;
 }
 

@@ -9,6 +9,7 @@
 #include "compiler/typing/function_variables.h"
 #include "compiler/typing/statements.h"
 #include "compiler/typing/typer.h"
+#include "compiler/typing/unassigned_parts.h"
 
 namespace sheave::typing {
 namespace {
@@ -150,6 +151,7 @@ void Functions::define(Callee& callee, Place use) {
   if (found.algorithm) {
     callee.body = type_statements(variables.context(*found.written_in), found.algorithm->clauses);
     callee.has_algorithm = true;
+    guard_reads(typer_.build, callee);
     guard_outputs(typer_.build, callee, 1);
   } else if (found.external) {
     type_external_clause(variables.context(*found.written_in), *found.external);
