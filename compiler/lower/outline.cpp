@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/support/diagnostics.h"
+#include "compiler/ir/builtins.h"
 #include "compiler/symbolic/execution.h"
 #include "compiler/symbolic/forms.h"
+#include "compiler/symbolic/iterators.h"
 
 namespace sheave::lower {
 
@@ -84,7 +85,7 @@ class Outliner {
   /// Whether it can be evaluated before the call: it cannot fail, and the statement does not change it.
   bool is_plain(const Expr* expr) const {
     const bool safe = expr->op == Op::Add || expr->op == Op::Negate || expr->op == Op::Multiply ||
-                      expr->is_relation() || (expr->events && expr->builtin <= Builtin::Integer);
+                      expr->is_relation() || (expr->events && info(expr->builtin).domain == BuiltinInfo::Domain::Any);
     if (is_written_out(expr) || safe) {
       return std::all_of(expr->operands().begin(), expr->operands().end(),
                          [&](const Expr* part) { return is_plain(part); });
@@ -110,32 +111,14 @@ class Outliner {
     if (const auto found = places_.find(expr); found != places_.end()) return found->second;
     if (!expr->closed && is_plain(expr)) return new_input(expr);  // Its events stay in the model.
     if (expr->op == Op::Homotopy) return convert(expr->operand(0));
-    if (expr->op == Op::Der && expr->operand(0)->op == Op::Index) return convert(der_of_element(expr->operand(0)));
-    if (is_model_operator(expr->op)) {
-      throw Error(
-          Code::Unsupported, builder_.place,
-          "this operator is not supported on the iterator of a loop whose range varies; move it out of the loop");
-    }
+    if (is_model_operator(expr->op)) return convert(with_iterators_outside(builder_, expr));
     return builder_.map(expr, [&](const Expr* operand) { return convert(operand); });
-  }
-
-  /// der(x[i]) as der(x)[i].
-  const Expr* der_of_element(const Expr* element) {
-    const auto der = [&](const auto& self, const Expr* part) -> const Expr* {
-      if (part->op != Op::Array) return builder_.special(Op::Der, {part});
-      return builder_.map(part, [&](const Expr* inner) { return self(self, inner); });
-    };
-    return builder_.index(der(der, element->operand(0)), element->operands().subspan(1));
   }
 
   Statements convert(const Statements& statements) {
     Statements converted;
     for (const Statement& statement : statements) {
       const Builder::At at(builder_, statement.place);
-      if (statement.kind >= StatementKind::When) {
-        throw Error(Code::Unsupported, statement.place,
-                    "'when', 'reinit' and 'terminate' are not supported in a while-loop or a loop whose range varies");
-      }
       Statement copy{statement.kind, statement.place};
       Statements stores;
       for (const Expr* target : statement.targets)

@@ -37,6 +37,10 @@ double work_of(const Statements& body, double guess) {
   return work;
 }
 
+bool is_only_for_models(StatementKind kind) {
+  return kind == StatementKind::When || kind == StatementKind::Reinit || kind == StatementKind::Terminate;
+}
+
 bool is_trivial(const Expr* expr) {
   return expr->op == Op::Pre || expr->op == Op::Edge || expr->op == Op::Der ||
          (expr->count == 0 && expr->op != Op::Call);
@@ -176,9 +180,13 @@ class StatementLowering : symbolic::Execution {
   /// Whether a function could not do the same.
   bool needs_equations(const Statements& body) const {
     bool needs = false;
-    symbolic::for_each_statement(body, [&](const Statement& inner) { needs |= inner.kind >= StatementKind::When; });
-    symbolic::for_each_expression(body,
-                                  [&](const Expr* expr) { needs |= expr->has_events && !at_event_ && !initial_; });
+    symbolic::for_each_statement(body, [&](const Statement& inner) { needs |= is_only_for_models(inner.kind); });
+    const auto has_own_record = [](const Expr* node) {
+      return node->has_locals && (node->op == Op::Delay || node->op == Op::Transport || node->op == Op::Sample);
+    };
+    symbolic::for_each_expression(body, [&](const Expr* expr) {
+      needs |= (expr->has_events && !at_event_ && !initial_) || any_node(expr, has_own_record);
+    });
     return needs;
   }
 

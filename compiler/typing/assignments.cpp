@@ -9,6 +9,7 @@
 #include "compiler/typing/calls.h"
 #include "compiler/typing/conversion.h"
 #include "compiler/typing/expressions.h"
+#include "compiler/typing/padded_calls.h"
 #include "compiler/typing/references.h"
 #include "compiler/typing/statements.h"
 #include "compiler/typing/temporaries.h"
@@ -131,6 +132,18 @@ void assign(const Context& cx, Value target, Value value, ir::Statements& statem
   }
 }
 
+/// Has a call statement put an output of varying size into variables that are enough for its target. Returns its value.
+Value take_padded(const Context& cx, ir::Statement& statement, std::size_t output, const ir::Type* type) {
+  std::vector<std::int64_t> dims(type->dims.begin(), type->dims.end());
+  std::ranges::replace(dims, ir::kUnknownSize, std::ssize(variables_of(statement.targets[output])));
+  const Value held = statement.targets[output] = new_temporary(cx, cx.build.array_type(type->element, dims));
+  statement.targets.resize(statement.operands[0]->function->outputs.size());
+  statement.operands[0] = padded_call(cx, statement.operands[0], output, held->type);
+  Values sizes(dims.size());
+  for (Value& size : sizes) statement.targets.push_back(size = new_temporary(cx, cx.build.type(ir::TypeKind::Integer)));
+  return generate(cx, sizes, [&](ir::Exprs indices) { return at(cx, held, indices); });
+}
+
 void type_multiple_assignment(const Context& cx, syntax::Exprs written, const syntax::Expr& call,
                               ir::Statements& statements) {
   const Values outputs = type_outputs(cx, call, written.size());
@@ -169,11 +182,12 @@ void type_multiple_assignment(const Context& cx, syntax::Exprs written, const sy
                                     : assigned_part(cx, target) == target;
     if (direct && !is_slice) continue;
     if (!cx.function && !has_known_sizes(outputs[i]->type)) {
-      // No variable of a model can hold it, so it comes from a call of its own, with the same arguments.
       if (outputs[0]->is_impure_call()) {
-        throw Error(Code::Unsupported, written[i]->place,
-                    "an impure function's output of varying size is not supported in a list; assign it in a function");
+        assign(cx, target, convert(cx, take_padded(cx, statement, i, outputs[i]->type), target->type->element),
+               afterwards);
+        continue;
       }
+      // No variable of a model can hold it, so it comes from a call of its own, with the same arguments.
       assign(cx, target, frozen(cx, value, changing, statements), afterwards);
       statement.targets[i] = nullptr;
       continue;

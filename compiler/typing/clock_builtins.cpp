@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/ir/expand.h"
+#include "compiler/symbolic/iterators.h"
 #include "compiler/typing/arrays.h"
 #include "compiler/typing/builtins.h"
 #include "compiler/typing/expressions.h"
@@ -96,10 +97,8 @@ Value convert_parts(const Context& cx, Value value, Unary conversion) {
     return value->has_locals && part->variability <= ir::Variability::Parameter ? part
                                                                                 : convert_parts(cx, part, conversion);
   };
-  if (value->has_locals && ir::is_model_operator(value->op)) {
-    throw Error(Code::Unsupported, cx.place(), "sampling '{}' of an element that an iterator selects is not supported",
-                ir::traits(value->op).spelling);
-  }
+  if (value->has_locals && ir::is_model_operator(value->op) && value->op != Op::Homotopy)
+    return inner(symbolic::with_iterators_outside(cx.build, value));
   if (value->has_locals || value->op == Op::Array || value->op == Op::Record) return cx.build.map(value, inner);
   if (value->type->is_simple()) return conversion(value);
   if (value->type->is_array()) return map(cx, value, inner);

@@ -164,4 +164,29 @@ package ImpureCalls "Each impure call that is written is made once, and those of
   equation
     assert(a + b + c == 6, "they are 1 to 3");
   end ThroughRecursion;
+
+  model OutputOfVaryingSize "The one call tells how many elements it gives"
+    impure function tick
+      output Integer count;
+    external "C" count = varying_tick() annotation(Include = "static int varying_tick(void) { static int n; return ++n; }");
+    end tick;
+    impure function draw
+      input Integer wanted;
+      output Integer count;
+      output Real values[:];
+      output Integer stamp;
+    algorithm
+      stamp := tick();
+      count := wanted;
+      values := fill(stamp, wanted);
+    end draw;
+    Integer n(start = 0, fixed = true), stamp(start = 0, fixed = true);
+    discrete Real a[4](each start = 0, each fixed = true);
+  algorithm
+    when sample(0.1, 0.4) then
+      (n, a[1:n], stamp) := draw(pre(n) + 1);
+      assert(a[1] == stamp and a[n] == stamp and a[n + 1] == 0, "all outputs are of one call");
+    end when;
+    // expect: value n at 1 = 3 +- 0
+  end OutputOfVaryingSize;
 end ImpureCalls;
