@@ -1,5 +1,8 @@
 #include "compiler/structure/equations/simplify.h"
 
+#include <algorithm>
+#include <unordered_set>
+
 #include "compiler/structure/equations/aliases.h"
 #include "compiler/structure/equations/idle_terms.h"
 #include "compiler/structure/equations/semi_linear.h"
@@ -18,11 +21,18 @@ class Propagation {
   /// Returns whether another round may find more.
   bool run() {
     bool uncovered = false;
+    std::unordered_set<VariableId> conditioned;
+    for (const EquationId id : equations_.initial) {
+      const Row reads = variables_.in({substitute_(equations_[id].left), substitute_(equations_[id].right)});
+      conditioned.insert(reads.begin(), reads.end());
+    }
     std::erase_if(equations_.running, [&](EquationId id) {
       Equation& equation = equations_[id];
       const std::uint32_t left_terms = equation.left->count, right_terms = equation.right->count;
       equation.left = substitute_(equation.left);
       equation.right = substitute_(equation.right);
+      if (only_keeps(equation) && conditioned.contains(equation.left->variable))
+        drop_idle_terms(equation, equations_.values());
       drop_idle_terms_if_needed(equation, equations_.values());
       uncovered |= (left_terms > 1 && equation.left->count < left_terms) ||
                    (right_terms > 1 && equation.right->count < right_terms);
@@ -36,6 +46,15 @@ class Propagation {
   }
 
  private:
+  /// Whether it is an assignment that the parameters make x = pre(x). An initial condition on x then determines pre(x),
+  /// which it could not with other values. A when-clause has that form during initialisation whatever they are.
+  bool only_keeps(const Equation& equation) const {
+    if (equation.kind != Equation::Kind::Assignment || equation.right->op != Op::If) return false;
+    const Expr* kept = equations_.values().prune(equation.right);
+    return kept->op == Op::Variable && variables_.of(kept).source == Source::Previous &&
+           std::ranges::count(variables_.in({equation.right}), variables_.is_initial->variable) == 0;
+  }
+
   bool make_parameter(const Expr* variable, const Expr* value) {
     const bool negated = variable->op == Op::Negate;
     if (negated) variable = variable->operand(0);
