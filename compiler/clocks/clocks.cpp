@@ -74,6 +74,9 @@ class Replacer {
     diagnostics_.stop_if_failed();
     refuse_loops_between_clocks();
     replace_holds();
+    for (std::optional<Ticks>& each : ticks) {
+      if (each && !model_.synchronous->switches.empty()) write_loops_as_modelica(*each);
+    }
     retire_clocks();
     model_.synchronous = nullptr;
     return std::move(model_);
@@ -122,7 +125,7 @@ class Replacer {
       case Op::Delay:
         return discretiser.delay(build_.map(expr, [&](const Expr* operand) { return inner(operand); }), input);
       case Op::Transport:
-        throw Error(Code::Unsupported, expr->place, "'spatialDistribution' is not supported in clocked equations");
+        return discretiser.transport(build_.map(expr, [&](const Expr* operand) { return inner(operand); }), input);
       case Op::Terminal:
         diagnostics_.warning(Error(Code::Clock, expr->place,
                                    "this equation is clocked, and at a tick 'terminal()' is "
@@ -192,8 +195,9 @@ class Replacer {
     Rewriter phases(build_, [&](const Expr* expr, Rewriter&) -> const Expr* {
       if (expr->op != Op::Edge) return expr->op == Op::Initial ? ticks.first() : nullptr;
       if (pulses.contains(expr->operand(0))) return expr->operand(0);
-      const Expr* was_off = build_.logical_not(build_.special(Op::Pre, expr->operands()));
-      return build_.logical_and(build_.logical_not(ticks.first()), build_.logical_and(expr->operand(0), was_off));
+      const Expr* was_off = build_.logical_not(build_.special(Op::Pre, {expr->operand(0)}));
+      const Expr* starts = expr->count > 1 ? expr->operand(1) : ticks.first();  // See state_events.h.
+      return build_.logical_and(build_.logical_not(starts), build_.logical_and(expr->operand(0), was_off));
     });
     rewrite_equations(system.equations, phases);
     rewrite_equations(system.initial, phases);
@@ -304,6 +308,22 @@ class Replacer {
     rewrite(model_.initial, holder);
     for (const auto& [copy, variable] : copies)
       in_loops_[variable]->assign(copy, variable, {model_.variables[variable->variable].place});
+  }
+
+  /// For a model whose flat text is the result of this stage. In Modelica only a when-clause may determine a discrete
+  /// Real, so a variable of a loop becomes continuous, and a copy has its pre().
+  void write_loops_as_modelica(Ticks& ticks) {
+    StandIns copies;
+    for (const Expr* variable : ticks.adopted()) {
+      ir::Variable& own = model_.variables[variable->variable];
+      own.variability = ir::Variability::Continuous;
+      own.fixed = false;
+      ticks.assign(copies[variable] = ticks.new_variable(variable->type, start_of(build_, own)), variable, {own.place});
+    }
+    Rewriter before(build_, [&](const Expr* expr, Rewriter&) {
+      return expr->op == Op::Pre ? build_.special(Op::Pre, {stand_in(copies, expr->operand(0))}) : nullptr;
+    });
+    rewrite(model_.equations, before);
   }
 
   /// Variables keep their numbers, so the clocks among them stay, without a name or a use.

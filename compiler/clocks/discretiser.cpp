@@ -1,5 +1,9 @@
 #include "compiler/clocks/discretiser.h"
 
+#include <algorithm>
+
+#include "compiler/ir/synchronous.h"
+
 namespace sheave::clocks {
 
 Discretiser::Discretiser(Partition& partition, Ticks& ticks, ir::Model& model, ir::Builder& builder)
@@ -32,11 +36,21 @@ const Expr* Discretiser::at_first_tick(const Expr* value) {
   return kept;
 }
 
+const Expr* Discretiser::named(const Expr* value) {
+  return value->variability <= ir::Variability::Parameter ? value
+                                                          : define(build_, model_, added_, value, {build_.place});
+}
+
+const Expr* Discretiser::transport(const Expr* call, Input input) {
+  std::vector<const Expr*> operands;
+  for (const Expr* operand : call->operands()) operands.push_back(named(operand));
+  // The contents must not move from the position that a variable has before the first tick.
+  const Expr* moved = build_.subtract(operands[2], at_first_tick(operands[2]));
+  operands[2] = named(build_.if_else(ticks_.first(), build_.real(0), moved));
+  return input(build_.special(Op::Transport, operands));
+}
+
 const Expr* Discretiser::delay(const Expr* call, Input input) {
-  const auto named = [&](const Expr* value) {
-    return value->variability <= ir::Variability::Parameter ? value
-                                                            : define(build_, model_, added_, value, {build_.place});
-  };
   const Expr *value = named(call->operand(0)), *time = named(call->operand(1));
   const Expr* elapsed = build_.subtract(ticks_.now(), at_first_tick(ticks_.now()));
   const Expr* past = build_.if_else(build_.relation(Op::LessEqual, elapsed, time), at_first_tick(value),
@@ -56,6 +70,7 @@ std::unordered_set<const Expr*> Discretiser::pulses(const structure::StateSpace&
   for (std::size_t known = 0; known < found.size();) {
     known = found.size();
     Rewriter between(build_, [&](const Expr* expr, Rewriter&) -> const Expr* {
+      if (std::ranges::count(model_.synchronous->switches, expr) > 0) return build_.boolean(true);
       return expr->op == Op::Pre || expr->op == Op::Edge ? expr
              : found.contains(expr)                      ? build_.boolean(false)
                                                          : nullptr;

@@ -21,6 +21,8 @@ class Discretiser {
   const Expr* sample(const Expr* call, Input input);
   /// delay() of a value that is held between ticks.
   const Expr* delay(const Expr* call, Input input);
+  /// spatialDistribution() whose contents move at the ticks, and take in the inputs that each tick has.
+  const Expr* transport(const Expr* call, Input input);
 
   /// Gives the partition the equations that those need, and `system` their variables.
   void add_equations(structure::StateSpace& system);
@@ -28,6 +30,8 @@ class Discretiser {
   std::unordered_set<const Expr*> pulses(const structure::StateSpace& system);
 
  private:
+  /// A parameter expression, or a variable of the partition.
+  const Expr* named(const Expr* value);
   const Expr* at_first_tick(const Expr* value);
 
   Partition& partition_;

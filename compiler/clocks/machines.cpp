@@ -131,7 +131,7 @@ Rewriter Machines::reader(Index state, const ir::Transition* transition) {
   return {build_, [this, state, transition](const Expr* expr, Rewriter&) -> const Expr* {
             const ir::Builder::At at(build_, expr->place);
             if (expr->op == Op::ActiveState) return active_[static_cast<std::size_t>(expr->operand(0)->integer)];
-            if (expr->op == Op::Previous) {
+            if (expr->op == Op::Previous || expr->op == Op::Pre) {
               const ir::Variable& variable = model_.variables[expr->operand(0)->variable];
               const Index home = state_around(variable.path);
               return is_within(state, home) ? build_.if_else(reset_[home], start_of(build_, variable), expr) : expr;
@@ -175,7 +175,8 @@ void Machines::define(const Machine& machine, Rewriter& prepare, ir::Section& se
   };
   const bool nested = machine.parent != kNone;
   const Expr* running = nested ? active_[machine.parent] : build_.boolean(true);
-  const Expr* restarts = nested ? reset_[machine.parent] : build_.special(Op::FirstTick);
+  // The operand keeps all of the machine's variables on one clock, even if it has no transition.
+  const Expr* restarts = nested ? reset_[machine.parent] : build_.special(Op::FirstTick, {machine.state});
   const auto update = [&](const Expr* variable, const Expr* value) {
     equate(variable, build_.if_else(running, value, previous(variable)));
   };

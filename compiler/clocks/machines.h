@@ -31,9 +31,11 @@ class Machines {
   bool is_within(Index state, Index outer) const;
   /// A Boolean Variable: whether the state is active at this tick.
   const Expr* active(Index state) const { return active_[state]; }
+  /// A Boolean Variable: whether the state is active, and starts again at this tick.
+  const Expr* reset(Index state) const { return reset_[state]; }
 
   /// For what is written in a state, or with kNone outside all: replaces the operators of state machines, and makes
-  /// previous() give the start value after a reset. `transition` is the one whose condition it is, if any.
+  /// previous() and pre() give the start value after a reset. `transition` is the one whose condition it is, if any.
   Rewriter reader(Index state, const ir::Transition* transition = nullptr);
   /// The equations of the machines' own variables. `prepare` is applied to each condition first.
   std::vector<ir::Equation> equations(Rewriter& prepare);

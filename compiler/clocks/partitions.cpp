@@ -128,7 +128,7 @@ class Partitioner {
   /// Returns whether the first operand is on another clock.
   bool read_operator(const Expr* expr) {
     const ir::OpTraits& traits = ir::traits(expr->op);
-    const Mark here{item_, expr->place ? expr->place : places_.back(), traits.spelling};
+    const Mark here{item_, expr->place ? expr->place : places_.back(), expr->op == Op::Edge ? "when" : traits.spelling};
     const auto mark_operand = [&](std::vector<Mark>& marks) {
       if (is_unknown(expr->operand(0))) marks.push_back({expr->operand(0)->variable, here.place, here.word, true});
       return true;

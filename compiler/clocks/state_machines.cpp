@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
 #include "compiler/clocks/blocks.h"
 #include "compiler/clocks/machines.h"
+#include "compiler/clocks/state_events.h"
 #include "compiler/ir/expand.h"
+#include "compiler/symbolic/differentiate.h"
 #include "compiler/symbolic/forms.h"
 
 namespace sheave::clocks {
@@ -34,6 +37,7 @@ class Replacer {
     rewrite(model_.equations, pass_on_);
     merge_connected_outputs();
     distribute();
+    replace_continuous_operators();
     for (const Machines::Machine& machine : machines_.all()) replace(machine);
     Rewriter outside = machines_.reader(kNone);
     rewrite(model_.equations, outside);
@@ -98,7 +102,7 @@ class Replacer {
       const Expr* signal = twin(initial == group.end() ? node(first) : initial->second);
       for (const auto& [own, output] : group) signals[output] = signal;
       if (const Index around = machine_around(first).parent; around != kNone)
-        signals_of_[around].push_back(signal->variable);
+        added_unknowns_[around].push_back(signal->variable);
       add_choice(signal, group, origins[first]);
     }
     links.clear();
@@ -116,7 +120,9 @@ class Replacer {
     });
   }
 
-  Index state_around(VariableId variable) const { return machines_.state_around(model_.variables[variable].path); }
+  /// A variable itself, or for a derivative the variable that it is of.
+  VariableId named(VariableId id) const { return integrals_.contains(id) ? integrals_.at(id) : id; }
+  Index state_around(VariableId id) const { return machines_.state_around(model_.variables[named(id)].path); }
   const Machines::Machine& machine_around(VariableId variable) const {
     return machines_.machine_of(state_around(variable));
   }
@@ -139,9 +145,15 @@ class Replacer {
   /// Gives each state the equations that are written in it. Those between clocks hold whether it is active or not.
   void distribute() {
     ir::Section all = std::exchange(model_.equations, {});
+    std::unordered_set<const Expr*> unbound;
+    for (const ir::State& state : written_.states) {
+      for (const VariableId input : state.bound_inputs) unbound.insert(node(input));
+    }
     for (const ir::Equation& equation : all.equations) {
-      const bool of_clocks = equation.left->type->is(ir::TypeKind::Clock);
-      section_of(of_clocks ? kNone : machines_.state_around(equation.origin.instance)).equations.push_back(equation);
+      Index state = machines_.state_around(equation.origin.instance);
+      // Bindings come before all other equations.
+      if (unbound.erase(equation.left) > 0) state = machines_.machine_of(state).parent;
+      section_of(equation.left->type->is(ir::TypeKind::Clock) ? kNone : state).equations.push_back(equation);
     }
     for (ir::Clause& clause : all.clauses)
       section_of(machines_.state_around(clause.instance)).clauses.push_back(std::move(clause));
@@ -159,40 +171,111 @@ class Replacer {
       if (!is_first) {
         throw Error(Code::StateMachine, machine.origin.place,
                     "this state machine and another, which runs beside it, both determine {}",
-                    quoted_name(model_, variable))
+                    quoted_name(model_, named(variable)))
             .note(other->second, "here is the other");
       }
       add_choice(node(variable), values, machine.origin);
     }
   }
 
-  void refuse_continuous(ir::Section& section) {
-    const auto refusal = [](Place place, std::string_view word) {
-      return Error(Code::Unsupported, place,
-                   "'{}' in a state of a state machine is not supported; write difference equations with previous()",
-                   word);
-    };
-    Rewriter check(build_, [&](const Expr* expr, Rewriter&) -> const Expr* {
-      if (expr->op == Op::ClockedSample || expr->op == Op::Homotopy) return expr;
-      if (ir::traits(expr->op).family == ir::OpFamily::Model) throw refusal(expr->place, ir::traits(expr->op).spelling);
-      return nullptr;
-    });
-    rewrite(section, check);
-    const auto refuse_when = [&](const ir::Statement& statement) {
-      if (statement.kind == ir::StatementKind::When) throw refusal(statement.place, "when");
-    };
-    for (const ir::Clause& clause : section.clauses) refuse_when(clause.statement);
-    for (const ir::Algorithm& algorithm : section.algorithms) std::ranges::for_each(algorithm.body, refuse_when);
-  }
-
-  /// The variable that each of a state's equations determines, in their order.
-  std::vector<const Expr*> match(Index state) {
-    const ir::Section& section = sections_[state];
-    std::vector<VariableId> unknowns = signals_of_[state];
+  /// What a state's equations may determine, apart from what the compiler adds.
+  std::vector<VariableId> own_unknowns(Index state) {
+    std::vector<VariableId> unknowns;
     for (const VariableId written : written_.states[state].unknowns) {
       const VariableId id = pass_on_(node(written))->variable;
       if (state_around(id) == state || !machines_.is_within(state_around(id), state)) unknowns.push_back(id);
     }
+    return unknowns;
+  }
+
+  /// A state determines the derivative of what it integrates, as one more variable, and leaves the steps to the clock.
+  void replace_continuous_operators() {
+    std::map<VariableId, const Expr*> running;
+    bool has_when = false;
+    for (Index state = 0; state < sections_.size(); ++state) {
+      const std::size_t variables = model_.variables.size();
+      append(added_unknowns_[state], replace_whens(sections_[state], machines_.reset(state), model_, build_));
+      has_when |= model_.variables.size() > variables;
+      for (const VariableId id : find_integrated(state)) {
+        const Expr*& active = running[id];
+        active = active ? build_.logical_or(active, machines_.active(state)) : machines_.active(state);
+      }
+    }
+    for (const auto& [id, active] : running) add_rate(id, active);
+    Rewriter rates(build_, [&](const Expr* expr, Rewriter&) -> const Expr* {
+      const auto found = expr->op == Op::Der ? rates_.find(expr->operand(0)) : rates_.end();
+      return found == rates_.end() ? nullptr : found->second;
+    });
+    for (ir::Section& section : sections_) rewrite(section, rates);
+    rewrite(model_.initial, rates);
+    take_initial_values();
+    for (Index state = 0; state < sections_.size() && (has_when || !running.empty()); ++state)
+      model_.synchronous->switches.push_back(machines_.active(state));
+  }
+
+  /// It also writes the derivative of an expression in those of its variables.
+  std::set<VariableId> find_integrated(Index state) {
+    const std::vector<VariableId> listed = own_unknowns(state);
+    const std::unordered_set<VariableId> own(listed.begin(), listed.end());
+    std::set<VariableId> found;
+    const auto rate = [&](const Expr* leaf) {
+      if (leaf->op == Op::Der) {
+        throw Error(Code::Unsupported, leaf->place,
+                    "a second derivative in a state of a state machine is not supported; give the first a variable");
+      }
+      if (leaf->op == Op::Variable && own.contains(leaf->variable)) found.insert(leaf->variable);
+      return build_.special(Op::Der, {leaf});
+    };
+    Rewriter finder(build_, [&](const Expr* expr, Rewriter&) -> const Expr* {
+      if (expr->op != Op::Der) return expr->op == Op::ClockedSample ? expr : nullptr;
+      const ir::Builder::At at(build_, expr->place);
+      return differentiator_.total(expr->operand(0), rate);
+    });
+    rewrite(sections_[state], finder);
+    return found;
+  }
+
+  void add_rate(VariableId id, const Expr* active) {
+    const ir::Variable& variable = model_.variables[id];
+    const ir::Origin origin{variable.place, variable.path->parent};
+    const ir::Builder::At at(build_, origin.place);
+    const Expr* rate = build_.new_variable(model_, variable.type(), ir::Variability::Continuous).node;
+    rates_[variable.node] = rate;
+    integrals_[rate->variable] = id;
+    determined_.insert(variable.node);
+    done_.equations.push_back({build_.special(Op::Der, {variable.node}), rate, origin});
+    const Index home = state_around(id);
+    model_.synchronous->suspended.push_back({variable.node, define(build_, model_, done_, active, origin),
+                                             home == kNone ? nullptr : machines_.reset(home)});
+  }
+
+  /// A reset needs the value that an initial equation gives a discrete variable.
+  void take_initial_values() {
+    for (const ir::Equation& equation : model_.initial.equations) {
+      const Expr* target = equation.left->op == Op::Pre ? equation.left->operand(0) : equation.left;
+      if (!is_unknown(target) || equation.right->variability > ir::Variability::Parameter) continue;
+      ir::Variable& variable = model_.variables[target->variable];
+      if (variable.variability == ir::Variability::Discrete && state_around(target->variable) != kNone)
+        variable.start = equation.right;
+    }
+  }
+
+  void refuse_constraint(const Expr* variable, Place place) const {
+    if (!rates_.contains(variable)) return;
+    throw Error(Code::Unsupported, place,
+                "a state gives the derivative of {}, and a state that also constrains its value is not supported; "
+                "write an equation for der() of it, or use reinit()",
+                quoted_name(model_, variable->variable));
+  }
+
+  /// What a state determines in place of a variable: its derivative if it is integrated, and otherwise itself.
+  VariableId integrand(VariableId id) const { return rates_.contains(node(id)) ? rates_.at(node(id))->variable : id; }
+
+  /// The variable that each of a state's equations determines, in their order.
+  std::vector<const Expr*> match(Index state) {
+    const ir::Section& section = sections_[state];
+    std::vector<VariableId> unknowns = added_unknowns_[state];
+    for (const VariableId id : own_unknowns(state)) unknowns.push_back(integrand(id));
     for (const ir::Algorithm& algorithm : section.algorithms) {
       for (const VariableId output : algorithm.outputs) std::erase(unknowns, output);
     }
@@ -210,6 +293,8 @@ class Replacer {
     for (const ir::Equation& equation : section.equations) {
       const lower::Equation plain{equation.left, equation.right, equation.origin};
       if (matcher.add({&plain, 1})) continue;
+      for (const Expr* side : {equation.left, equation.right})
+        for_each_read(side, [&](const Expr* read) { refuse_constraint(read, equation.origin.place); });
       throw Error(Code::StateMachine, equation.origin.place,
                   "this equation of the state '{}' has no variable to determine; one from outside the state must be "
                   "declared 'outer output'",
@@ -221,7 +306,6 @@ class Replacer {
   /// Returns the state's own copy of each variable outside it that it determines.
   std::vector<std::pair<const Expr*, const Expr*>> replace_state(Index state) {
     ir::Section& section = sections_[state];
-    refuse_continuous(section);
     for (ir::Algorithm& algorithm : section.algorithms) start_from_previous(algorithm);
     const std::vector<const Expr*> solved = match(state);
     std::vector<const Expr*> outputs = solved;
@@ -231,12 +315,13 @@ class Replacer {
     std::vector<std::pair<const Expr*, const Expr*>> copies;
     for (const Expr* variable : outputs) {
       determined_.insert(variable);
-      if (model_.variables[variable->variable].path && !machines_.is_within(state_around(variable->variable), state))
+      if (model_.variables[named(variable->variable)].path &&
+          !machines_.is_within(state_around(variable->variable), state))
         copies.emplace_back(variable, twin(variable));
     }
     const Substitution own(copies.begin(), copies.end());
     Rewriter localise(build_, [&](const Expr* expr, Rewriter&) {
-      return expr->op == Op::Previous ? expr : own.contains(expr) ? own.at(expr) : nullptr;
+      return expr->op == Op::Previous || expr->op == Op::Pre ? expr : own.contains(expr) ? own.at(expr) : nullptr;
     });
     Rewriter reader = machines_.reader(state);
     rewrite(section, localise);
@@ -271,6 +356,7 @@ class Replacer {
     ir::Statements first;
     for (VariableId& output : algorithm.outputs) {
       output = pass_on_(node(output))->variable;
+      refuse_constraint(node(output), algorithm.origin.place);
       first.push_back(symbolic::assignment(algorithm.origin.place, node(output), previous(node(output))));
     }
     algorithm.body.insert(algorithm.body.begin(), first.begin(), first.end());
@@ -284,7 +370,11 @@ class Replacer {
   ir::Section done_;
   Substitution passed_;  ///< For the inner part of an `inner outer output`, the outer.
   Rewriter pass_on_;
-  std::unordered_map<Index, std::vector<VariableId>> signals_of_;  ///< The variables for connected outputs in a state.
+  /// Of each state: the variables for the outputs that it connects, and for the conditions of its when-equations.
+  std::unordered_map<Index, std::vector<VariableId>> added_unknowns_;
+  symbolic::Differentiator differentiator_{build_};
+  Substitution rates_;                                    ///< For each variable that states integrate, its derivative.
+  std::unordered_map<VariableId, VariableId> integrals_;  ///< The reverse.
   std::unordered_set<const Expr*> determined_;
   std::map<std::pair<Index, VariableId>, Place> choosers_;  ///< The machine in a state that determines a variable.
 };

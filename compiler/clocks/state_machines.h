@@ -9,6 +9,7 @@ namespace sheave::clocks {
 ///
 /// Each equation of a state is solved for its variable, which keeps its previous() value while the state is not active.
 /// A variable that several states determine gets one equation that chooses among them.
+/// If Synchronous::switches is not empty afterwards, only `replace_clocks` can read the result, and it has no text.
 ir::Model replace_state_machines(ir::Model model, ir::Builder& builder);
 
 }  // namespace sheave::clocks

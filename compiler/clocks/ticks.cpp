@@ -25,11 +25,16 @@ const Expr* Ticks::remember(const Expr* value, ir::Origin origin) {
 }
 
 void Ticks::assign(const Expr* variable, const Expr* value, ir::Origin origin) {
-  adopt(variable);
+  make_discrete(variable);
   act({ir::StatementKind::Assign, origin.place, {variable}, {value}}, origin.instance);
 }
 
 void Ticks::adopt(const Expr* variable) {
+  make_discrete(variable);
+  adopted_.push_back(variable);
+}
+
+void Ticks::make_discrete(const Expr* variable) {
   ir::Variable& own = model_.variables[variable->variable];
   own.variability = ir::Variability::Discrete;
   own.fixed = true;

@@ -26,15 +26,20 @@ class Ticks {
   /// A new variable that takes this value at each tick.
   const Expr* remember(const Expr* value, ir::Origin origin);
 
-  /// After either of these, a variable has its start value until the first tick, and changes only at ticks.
+  /// After either of these, a variable has its start value until the first tick, and changes only at ticks. The second
+  /// is for one that equations determine.
   void assign(const Expr* variable, const Expr* value, ir::Origin origin);
   void adopt(const Expr* variable);
+  const std::vector<const Expr*>& adopted() const { return adopted_; }
   /// Does an assertion, a call or the like at each tick.
   void act(ir::Statement statement, const ir::Path* instance);
 
  private:
+  void make_discrete(const Expr* variable);
+
   ir::Model& model_;
   ir::Builder& build_;
+  std::vector<const Expr*> adopted_;
   const Expr* trigger_;
   Place place_;
   const Expr *started_ = nullptr, *now_ = nullptr;

@@ -7,6 +7,7 @@
 #include "compiler/clocks/state_machines.h"
 #include "compiler/driver/library_folders.h"
 #include "compiler/driver/linear/taps.h"
+#include "compiler/ir/synchronous.h"
 #include "compiler/structure/analyze.h"
 #include "compiler/support/deep_stack.h"
 #include "compiler/support/stopwatch.h"
@@ -130,6 +131,10 @@ ir::Model Compilation::flatten() {
                          builder_, externals_, diagnostics_);
     units::check(model, diagnostics_);
     model = clocks::replace_state_machines(std::move(model), builder_);
+    if (model.synchronous && !model.synchronous->switches.empty()) {
+      symbolic::Differentiator differentiator(builder_);
+      model = clocks::replace_clocks(std::move(model), builder_, differentiator, diagnostics_);
+    }
   }
   // Files are parsed as flattening comes to need them.
   seconds_.parse = library_->seconds();

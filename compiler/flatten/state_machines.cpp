@@ -125,7 +125,11 @@ void list_unknowns(typing::Typer& typer, Instance& block, ir::State& state) {
   for (const ir::VariableId id : variables_of(typer.components, block)) {
     Instance& leaf = *typer.components.element_of(id).leaf;
     const bool is_input = leaf.causality() == syntax::Causality::Input && &model_around(leaf) == &block;
-    if (!is_input || leaf.binding() || leaf.is_protected()) state.unknowns.push_back(id);
+    if (!is_input || leaf.is_protected() || (leaf.binding() && leaf.binding().scope.instance == &block)) {
+      state.unknowns.push_back(id);
+    } else if (leaf.binding()) {
+      state.bound_inputs.push_back(id);
+    }
   }
   for_each_model(block, [&](Instance& part) { add_outer_outputs(typer, part, state); });
 }

@@ -22,6 +22,7 @@ struct State {
   Place initial;  ///< Of the `initialState` that names it, if one does.
   /// What its equations may determine: its variables other than its inputs, and its `outer output`s.
   std::vector<VariableId> unknowns;
+  std::vector<VariableId> bound_inputs;  ///< Those with a value from outside, which holds whether it is active or not.
 };
 
 struct Transition {
@@ -43,6 +44,12 @@ struct MergedOutputs {
   Origin origin;
 };
 
+/// A variable whose derivative states give. It takes a step only at the ticks at which `active` holds.
+struct Suspended {
+  const Expr *variable, *active;  ///< Variables.
+  const Expr* reset;              ///< A Variable: whether it starts again at this tick. Null outside all states.
+};
+
 struct Synchronous {
   std::vector<UnlessClocked> unless_clocked;
   std::vector<State> states;
@@ -51,6 +58,10 @@ struct Synchronous {
   std::vector<MergedOutputs> merged_outputs;
   /// Once the machines have become equations: the variables that say which state is active.
   std::vector<VariableId> active_states;
+  /// If a state has der() or a when-clause, the equations alone do not say all. Then these are the Variables that tell
+  /// whether a state is active, and the variables that states integrate.
+  std::vector<const Expr*> switches;
+  std::vector<Suspended> suspended;
 };
 
 }  // namespace sheave::ir

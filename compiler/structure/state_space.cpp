@@ -94,10 +94,6 @@ class Reduction {
 
   void check(const Reduced& reduced) const {
     const Equations& equations = reduced.equations;
-    if (!reduced.states.sets.empty()) {
-      throw Error(Code::Unsupported, reduced.states.sets[0].origin.place,
-                  "choosing states while running is not supported in clocked equations; use StateSelect.always");
-    }
     for (const EquationId id : equations.running) {
       const Equation& equation = equations[id];
       const auto is_read = [&](const Expr* input) { return std::ranges::count(equation.reads, input->variable) > 0; };
@@ -124,12 +120,37 @@ class Reduction {
     return {left, export_(equation.right), equation.origin, equation.kind == Equation::Kind::Assignment};
   }
 
+  StateSpace::State export_state(VariableId id, VariableId rate) {
+    const Expr* state = export_(variables_->node(id));
+    return {state, export_(variables_->node(rate)), export_(variables_->start_of(id))};
+  }
+
+  /// The equations of its matrix are added to `all`.
+  StateSpace::Choice export_choice(const StateSet& set, const Equations& equations, std::vector<lower::Equation>& all) {
+    const ir::Builder::At at(build_, set.origin.place);
+    StateSpace::Choice made{.origin = set.origin};
+    for (const VariableId id : set.states) made.states.push_back(export_(variables_->node(id)));
+    for (const VariableId id : set.candidates)
+      made.candidates.push_back(export_state(id, (*variables_)[id].derivative));
+    for (const VariableId id : set.selection) made.selection.push_back(export_(variables_->node(id)));
+    for (const EquationId id : set.equations) made.equations.push_back(export_equation(equations[id]));
+    for (const Expr* entry : set.matrix) {
+      made.matrix.push_back(build_.new_variable(model_, entry->type, ir::Variability::Continuous).node);
+      added_.push_back(made.matrix.back()->variable);
+      all.push_back({made.matrix.back(), export_(entry), set.origin});
+    }
+    return made;
+  }
+
   StateSpace result(const Reduced& reduced) {
     const Equations& equations = reduced.equations;
     const States& states = reduced.states;
     StateSpace made{written_.unknowns, written_.inputs};
     made.initial_unknowns = written_.initial_unknowns;
-    for (const EquationId id : equations.running) made.equations.push_back(export_equation(equations[id]));
+    for (const EquationId id : equations.running) {
+      if (!equations[id].only_running) made.equations.push_back(export_equation(equations[id]));
+    }
+    for (const StateSet& set : states.sets) made.choices.push_back(export_choice(set, equations, made.equations));
     for (const VariableId id : written_.unknowns) {
       ir::Variable& variable = model_.variables[id];
       if ((*variables_)[id].value) {
@@ -145,11 +166,8 @@ class Reduction {
       action.guard = export_(action.guard);
       for (const Expr*& operand : action.operands) operand = export_(operand);
     }
-    for (std::size_t i = 0; i < states.variables.size(); ++i) {
-      const Expr* state = export_(variables_->node(states.variables[i]));
-      made.states.push_back(
-          {state, export_(variables_->node(states.rates[i])), export_(variables_->start_of(states.variables[i]))});
-    }
+    for (std::size_t i = 0; i < states.variables.size(); ++i)
+      made.states.push_back(export_state(states.variables[i], states.rates[i]));
     made.unknowns.insert(made.unknowns.end(), added_.begin(), added_.end());
     return made;
   }

@@ -12,6 +12,16 @@ struct StateSpace {
     const ir::Expr* start;            ///< The most trusted among its aliases.
   };
 
+  /// States that must be chosen while running: `states` = `selection` * `candidates`. All are Variables.
+  struct Choice {
+    std::vector<const ir::Expr*> states;
+    std::vector<State> candidates;
+    std::vector<const ir::Expr*> selection;  ///< By rows. They are unknowns that have no equation.
+    std::vector<const ir::Expr*> matrix;     ///< The constraints' slopes by the candidates, by rows.
+    std::vector<lower::Equation> equations;  ///< Those of the selection, which are no part of initialisation.
+    ir::Origin origin;
+  };
+
   std::vector<ir::VariableId> unknowns;
   std::vector<const ir::Expr*> inputs;  ///< Variables that are known, and have no derivative.
   std::vector<lower::Equation> equations;
@@ -20,6 +30,7 @@ struct StateSpace {
   std::vector<lower::Equation> initial;
   std::vector<ir::VariableId> initial_unknowns;  ///< Those of initial algorithms.
   std::vector<State> states;                     ///< Empty in what `to_state_space` is given.
+  std::vector<Choice> choices;                   ///< So are these. Their states are among `states`.
 };
 
 /// Takes equations that may have der(), Pre and Time, and no other operator of models. Any variable that is neither

@@ -17,6 +17,12 @@ constexpr std::size_t kSpare = 8;
 /// Labels that differ by less are one.
 double rounding(double label) { return 1e-14 * (1 + std::abs(label)); }
 
+/// Whether a jump has come out once this label has. Jumps that are very close come out together.
+bool is_out(double jump, double label) {
+  constexpr double kThin = 1e-9;
+  return jump >= label - kThin - rounding(label);
+}
+
 /// The polynomial through up to four points.
 class Cubic {
  public:
@@ -68,8 +74,12 @@ void TransportLine::look(Machine& machine, bool between_events) {
     return;
   }
   double label = moved ? used_.position : last_.position;
-  if (!between_events && !used_.inward) pass_jumps(label);
-  if (!jumps_.empty()) label = std::max(label, jumps_.back() + rounding(label));
+  // A loop may try any position, so the jumps that come out are dropped only when the event ends.
+  auto next = jumps_.rbegin();
+  for (const double reached = label;
+       !between_events && !used_.inward && next != jumps_.rend() && is_out(*next, reached); ++next)
+    label = std::min(label, *next - rounding(label));
+  if (next != jumps_.rend()) label = std::max(label, *next + rounding(label));
   const Point far = entering(last_, false), present = entering(used_, false);
   if (label < far.label) {
     // All that was recorded has passed within one step.
@@ -196,9 +206,9 @@ void TransportLine::end_event(const Machine& machine) {
   const double position = last_.position;
   last_ = operands(machine);
   open_ = false;
+  if (!last_.inward) pass_jumps(std::min(position, last_.position));
   // If the position itself has jumped, the contents move with it before the next record.
   last_.position = position;
-  if (!last_.inward) pass_jumps(position);
 }
 
 /// What has left at the end where the flow now enters does not come back.
@@ -249,10 +259,8 @@ void TransportLine::note_jump(const Point& lower, const Point& upper, bool at_to
   at_top ? jumps_.push_back(upper.label) : jumps_.push_front(upper.label);
 }
 
-/// Jumps that are very close come out together.
 void TransportLine::pass_jumps(double label) {
-  constexpr double kThin = 1e-9;
-  for (; !jumps_.empty() && jumps_.back() >= label - kThin - rounding(label); jumps_.pop_back()) {
+  for (; !jumps_.empty() && is_out(jumps_.back(), label); jumps_.pop_back()) {
     while (stretches_.size() > 1 && stretches_.back().front().label >= jumps_.back()) stretches_.pop_back();
   }
 }

@@ -162,6 +162,17 @@ class Extractor {
     return active;
   }
 
+  /// Has the runtime give `result` from its record `number`, for which it needs `operand`. It starts as `first`.
+  void replay(const Expr* result, Equation::Kind kind, std::size_t number, const Expr* operand, const Expr* first) {
+    const EquationId at_start = equations_.add(result, first, here());
+    equations_.index(at_start);
+    equations_.running.push_back(equations_.add(result, operand, here()));
+    Equation& equation = equations_.back();
+    equation.kind = kind;
+    equation.delay = static_cast<Index>(number);
+    equation.at_start = at_start;
+  }
+
   /// The runtime gives only the past, so that no loop goes through it. A delay that may be zero is then a choice
   /// between that and the present, which is an equation like any other.
   const Expr* delay(const Expr* call) {
@@ -172,13 +183,7 @@ class Extractor {
     const auto held = [&](std::size_t index) { return equations_.holder(call->operand(index), here()); };
     const Delay made{equations_.follower(call->operand(0), here()), held(1), held(2),
                      !is_parameter_expression(call->operand(1)) || values_(call->operand(1)) == 0};
-    const EquationId at_start = equations_.add(past, made.input, here());
-    equations_.index(at_start);
-    equations_.running.push_back(equations_.add(past, made.delay, here()));
-    Equation& equation = equations_.back();
-    equation.kind = Equation::Kind::Delay;
-    equation.delay = static_cast<Index>(equations_.delays.size());
-    equation.at_start = at_start;
+    replay(past, Equation::Kind::Delay, equations_.delays.size(), made.delay, made.input);
     equations_.delays.push_back(made);
     if (!made.varies) return result = past;
     const Expr* is_late = build_.relation(Op::Greater, made.delay, build_.real(0));
@@ -195,13 +200,7 @@ class Extractor {
                    followed(build_.if_else(call->operand(3), build_.real(1), build_.real(0)))};
     for (const Expr* value : call->operands().subspan(kFirstProfileValue - 1))
       made.profile.push_back(equations_.holder(value, here()));
-    const EquationId at_start = equations_.add(result, made.profile[1], here());
-    equations_.index(at_start);
-    equations_.running.push_back(equations_.add(result, made.position, here()));
-    Equation& equation = equations_.back();
-    equation.kind = Equation::Kind::Transport;
-    equation.delay = static_cast<Index>(equations_.transports.size());
-    equation.at_start = at_start;
+    replay(result, Equation::Kind::Transport, equations_.transports.size(), made.position, made.profile[1]);
     equations_.transports.push_back(std::move(made));
     return result;
   }
@@ -285,6 +284,21 @@ void use_actual_in_actions(Equations& equations) {
   equations.rewrite_actions([&](const Expr* part) { return actual(part); });
 }
 
+/// The call that a replayed equation stands for.
+const Expr* replayed_call(const Equations& equations, const Equation& equation) {
+  ir::Builder& build = equations.variables().build;
+  const ir::Builder::At at(build, equation.origin.place);
+  if (equation.kind == Equation::Kind::Delay) {
+    const Delay& delay = equations.delays[equation.delay];
+    return build.special(Op::Delay, {delay.input, delay.delay, delay.longest});
+  }
+  const Transport& transport = equations.transports[equation.delay];
+  std::vector<const Expr*> operands{transport.input, transport.far_input, transport.position,
+                                    build.relation(Op::Greater, transport.inward, build.real(0))};
+  operands.insert(operands.end(), transport.profile.begin(), transport.profile.end());
+  return build.special(Op::Transport, operands);
+}
+
 }  // namespace
 
 void extract_events(Equations& equations) {
@@ -304,11 +318,8 @@ void define_delay_rates(Equations& equations) {
   std::unordered_map<VariableId, std::pair<const Expr*, ir::Origin>> meanings;
   for (const EquationId id : equations.running) {
     const Equation& equation = equations[id];
-    if (equation.kind != Equation::Kind::Delay) continue;
-    const ir::Builder::At at(variables.build, equation.origin.place);
-    const Delay& delay = equations.delays[equation.delay];
-    meanings[equation.left->variable] = {variables.build.special(Op::Delay, {delay.input, delay.delay, delay.longest}),
-                                         equation.origin};
+    if (equation.is_replayed())
+      meanings[equation.left->variable] = {replayed_call(equations, equation), equation.origin};
   }
   const std::size_t first = equations.running.size();
   Extractor extractor(equations);

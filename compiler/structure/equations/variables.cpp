@@ -46,6 +46,33 @@ Variability variability_of(Source source) {
   }
 }
 
+/// The speed times the slope of the contents. That slope is the rate of an input over the speed, as both were when it
+/// flowed in. They are carried apart, since each stays smooth where the flow stops.
+const Expr* rate_of_transport(Variables& variables, const Expr* call) {
+  constexpr std::size_t kFirstPoint = 4;
+  ir::Builder& build = variables.build;
+  const ir::Builder::At at(build, call->place);
+  const Expr *position = call->operand(2), *inward = call->operand(3), *zero = build.real(0), *one = build.real(1);
+  const auto quotient = [&](const Expr* a, const Expr* b) {
+    return build.if_else(build.relation(Op::Equal, b, zero), zero, build.divide(a, b));
+  };
+  const Expr* speed = variables.time_derivative(position);
+  std::vector<const Expr*> rises{variables.time_derivative(call->operand(0)),
+                                 variables.time_derivative(call->operand(1)), position, inward};
+  // The initial profile is linear between its points, and flat beyond them. The first value is that at the start.
+  const ir::Exprs profile = call->operands().subspan(kFirstPoint);
+  std::vector<const Expr*> slopes{zero};
+  for (std::size_t i = 2; i < profile.size(); i += 2)
+    slopes.push_back(
+        quotient(build.subtract(profile[i - 1], profile[i + 1]), build.subtract(profile[i], profile[i - 2])));
+  slopes.push_back(zero);
+  for (std::size_t i = 0; i < profile.size(); i += 2)
+    rises.insert(rises.end(), {profile[i], slopes[i / 2], profile[i], slopes[i / 2 + 1]});
+  rises[kFirstPoint + 1] = build.if_else(build.relation(Op::Equal, profile[0], zero), slopes[1], zero);
+  const Expr* speed_then = build.special(Op::Transport, {speed, speed, position, inward, zero, one});
+  return build.multiply(speed, quotient(build.special(Op::Transport, rises), speed_then));
+}
+
 }  // namespace
 
 Variables::Variables(ir::Model model, ir::Builder& builder, symbolic::Differentiator& rules)
@@ -134,13 +161,10 @@ const Expr* Variables::time_derivative(const Expr* expr) {
 const Expr* Variables::rate_of(const Expr* leaf) {
   if (leaf == time) return build.real(1);
   if (leaf->op == Op::Delay) return rate_of_delay(leaf);
-  if (leaf->op == Op::Transport || of(leaf).source == Source::Transport) {
-    throw Error(Code::Unsupported, leaf->op == Op::Transport ? leaf->place : declaration(leaf->variable).place,
-                "the derivative of spatialDistribution() is needed here, and is not supported");
-  }
+  if (leaf->op == Op::Transport) return rate_of_transport(*this, leaf);
   const VariableId id = leaf->variable;
   if (facts_[id].source == Source::Equation || is_input(id)) return node(derivative_of(id));
-  if (facts_[id].source != Source::Delay) return nullptr;
+  if (facts_[id].source != Source::Delay && facts_[id].source != Source::Transport) return nullptr;
   const ir::Builder::At at(build, declaration(id).place);
   undefined_rates.push_back({id, add_real(Source::Delay)->variable});
   return node(undefined_rates.back().rate);

@@ -92,11 +92,7 @@ class Tearer {
 
   void read_equation(Index row, const ParameterValues& values) {
     const Equation& equation = equations_[ids_[row]];
-    if (equation.kind == Equation::Kind::Transport) {
-      throw Error(Code::Unsupported, equation.origin.place,
-                  "an algebraic loop through the position of a spatialDistribution() is not supported");
-    }
-    if (equation.kind == Equation::Kind::Delay) return read_delay(row, equation);
+    if (equation.is_replayed()) return read_delay(row, equation);
     const Expr* residual = equations_.residual(equation);
     std::unordered_set<const Expr*, ir::ExprHash, ir::ExprSame> varying;
     for (const VariableId id : equation.reads) {
@@ -126,11 +122,15 @@ class Tearer {
     rows_[row].open = rows_[row].terms.size();
   }
 
-  /// Only the runtime can compute a delay's result, so that is never an unknown, and no other equation gives it.
-  bool is_delayed(Index node) const { return variables_[solved_[node]].source == Source::Delay; }
+  /// Only the runtime can compute the result of a delay or a transport, so that is never an unknown, and no other
+  /// equation gives it.
+  bool is_delayed(Index node) const {
+    const Source source = variables_[solved_[node]].source;
+    return source == Source::Delay || source == Source::Transport;
+  }
   bool is_candidate(Index node) const { return !nodes_[node].settled && !is_delayed(node); }
 
-  /// The loop goes through the delay time.
+  /// The loop goes through the delay time, or the position.
   void read_delay(Index row, const Equation& equation) {
     result_.linear = false;
     for (const VariableId id : equation.reads) {
