@@ -262,6 +262,17 @@ def test_a_damaged_mat_file_gives_its_rows_or_a_message(start, tmp_path):
         assert run.status == 2 and says in run.err, run.err
 
 
+@pytest.mark.parametrize("text, varied", [
+    ("time,speed,status,message\n0,5,0,\n1,6,2,hot\n", []),
+    ("time,status,final(x),message,mine\n2,0,5,,1\n1,0,6,,2\n", ["time"])])
+def test_a_sweep_is_known_by_its_measures(start, tmp_path, text, varied):
+    (tmp_path / "t.csv").write_text(text)
+    view = start("t.csv")
+    state = view.state()
+    catalog = view.call("catalog", id=state["runs"][0]["catalog"])
+    assert (catalog["isTable"], catalog["varied"], state["messages"]) == (bool(varied), varied, [])
+
+
 def test_a_spreadsheets_table_is_read_and_followed(start, edit, tmp_path):
     (tmp_path / "m.csv").write_text("Rig 2\n\nZeit [ms];speed [rpm];who\n0;1,5;A\n500;;A\n1000;2,5;B\n")
     view = start("m.csv")
