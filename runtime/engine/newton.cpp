@@ -50,7 +50,7 @@ void for_each_entry(const Factors& factors, const auto& visit) {
 
 Newton::Newton(NonlinearSystem& system) : system_(system), attributes_(system.attributes()) {
   for (auto* vector : {&residuals_, &step_, &trial_, &trial_residuals_, &trial_step_, &weights_, &terms_, &magnitudes_,
-                       &reaches_, &peaks_, &shift_, &predicted_, &seen_}) {
+                       &first_magnitudes_, &reaches_, &peaks_, &shift_, &predicted_, &seen_}) {
     vector->resize(attributes_.size());
   }
 }
@@ -110,6 +110,7 @@ bool Newton::refresh() {
   system_.measure_magnitudes(magnitudes_);
   std::ranges::fill(reaches_, HUGE_VAL);
   for (double& magnitude : magnitudes_) magnitude = std::isfinite(magnitude) ? magnitude : 0;
+  if (all_zero(first_magnitudes_)) first_magnitudes_ = magnitudes_;
   for_each_entry(system_.factors(), [&](std::size_t row, std::size_t column, double slope) {
     if (slope != 0) reaches_[column] = std::min(reaches_[column], magnitudes_[row] / std::abs(slope));
   });
@@ -174,10 +175,27 @@ void Newton::refine(std::vector<double>& x) {
   system_.refine(step_);
 }
 
+/// An angle that cancels out can grow until its rounding excuses any residual, even one that would have been large at
+/// the first guess. The magnitudes are then far beyond the equation's own terms, or beyond what the slopes account for.
+bool Newton::is_inflated(std::span<const double> x) {
+  if (!system_.factors().singular()) return false;
+  system_.measure_terms(terms_);
+  std::ranges::fill(predicted_, 0.0);
+  for_each_entry(system_.factors(), [&](std::size_t row, std::size_t column, double slope) {
+    predicted_[row] += std::abs(slope * x[column]);
+  });
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const bool was_large = first_magnitudes_[i] > 0 && std::abs(residuals_[i]) > kNoise * first_magnitudes_[i];
+    if (was_large && kResidualTolerance * magnitudes_[i] > std::min(terms_[i], predicted_[i])) return true;
+  }
+  return false;
+}
+
 /// The other tests trust the slopes. On a pole, or a billion turns along a sine, those are so steep beside the unknowns
 /// that any residual looks small. So this one asks that the residuals really are far greater a little way off.
 bool Newton::stands_out(std::span<const double> x) {
   constexpr double kWay = 0.1, kContrast = 1e4;
+  if (is_inflated(x)) return false;
   tried_ = 0;
   std::ranges::fill(predicted_, 0.0);
   std::ranges::fill(seen_, 0.0);

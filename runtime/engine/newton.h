@@ -68,6 +68,7 @@ class Newton {
   bool prepare_step(std::span<const double> x);
   bool has_small_residuals(bool or_rounding);
   void refine(std::vector<double>& x);
+  bool is_inflated(std::span<const double> x);
   bool stands_out(std::span<const double> x);
   bool try_zero(std::vector<double>& x);
   bool is_lost_in_rounding(std::span<const double> x);
@@ -90,6 +91,7 @@ class Newton {
   std::vector<double> trial_, trial_residuals_, trial_step_;  ///< The same at a trial point.
   std::vector<double> weights_;                               ///< Of the norm in which corrections are compared.
   std::vector<double> terms_, magnitudes_, reaches_, peaks_;
+  std::vector<double> first_magnitudes_;          ///< At the first guess that had any.
   std::vector<double> shift_, predicted_, seen_;  ///< Of `stands_out`.
   double tried_ = 0;                              ///< The damping of the trial point.
   int uses_left_ = 0;                             ///< Of the factors, by later calls.

@@ -184,6 +184,16 @@ package Failures "Runs that cannot go on say when, where and with which values"
     annotation(experiment(StopTime = 2));
   end GapWithoutAPole;
 
+  model AngleCancels "The vector is turned there and back, so no angle makes its first part zero"
+    Real angle(start = 0.8), y(start = 0.4);
+    Real u = cos(angle)*0.5 + sin(angle)*y, v = cos(angle)*y - sin(angle)*0.5;
+  equation
+    cos(angle)*u - sin(angle)*v = 0;
+    sin(angle)*u + cos(angle)*v = 0.1;
+    // expect: status 1
+    // expect: code no-convergence
+  end AngleCancels;
+
   model SolutionVanishes
     Real x(start = 1);
   equation
