@@ -1,27 +1,23 @@
 #include "compiler/driver/fit/cobyla.h"
 
-#include <dlfcn.h>
 #include <nlopt.h>
 
 #include <algorithm>
 #include <exception>
 #include <memory>
 
-#include "runtime/failure.h"
+#include "compiler/driver/lazy_library.h"
 
 namespace sheave::driver {
 namespace {
 
 /// NLopt is under the LGPL, and only this command needs it, so it is loaded when it is needed.
-void* nlopt_function(const char* name) {
-  static void* const library = dlopen(SHEAVE_NLOPT, RTLD_NOW | RTLD_LOCAL);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr)
-    throw runtime::Failure(Code::File, "optimising needs " SHEAVE_NLOPT "; on Debian, install the package libnlopt0");
-  return function;
+const LazyLibrary& nlopt() {
+  static const LazyLibrary library(SHEAVE_NLOPT, "optimising", "libnlopt0");
+  return library;
 }
 
-#define NLOPT(name) reinterpret_cast<decltype(&(name))>(nlopt_function(#name))
+#define NLOPT(name) SHEAVE_FUNCTION_OF(nlopt(), name)
 
 /// NLopt asks for the objective and the constraints apart, and no exception may pass through it.
 struct Problem {

@@ -1,6 +1,5 @@
 #include "compiler/driver/fmu/archive.h"
 
-#include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
@@ -10,23 +9,20 @@
 #include <cstring>
 #include <memory>
 
+#include "compiler/driver/lazy_library.h"
 #include "compiler/support/diagnostics.h"
 
 namespace sheave::driver {
 namespace {
 
 /// libzip brings OpenSSL with it, which would slow the start of every command, so it is loaded only when it is needed.
-void* libzip_function(const char* name) {
-  static void* const library = dlopen(SHEAVE_LIBZIP, RTLD_NOW | RTLD_LOCAL);
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  if (function == nullptr) {
-    throw Error(Code::File, {}, "an FMU needs {}; on Debian, install the package libzip{}", SHEAVE_LIBZIP,
-                std::strrchr(SHEAVE_LIBZIP, '.') + 1);
-  }
-  return function;
+const LazyLibrary& libzip() {
+  static const LazyLibrary library(SHEAVE_LIBZIP, "an FMU",
+                                   std::string("libzip") + (std::strrchr(SHEAVE_LIBZIP, '.') + 1));
+  return library;
 }
 
-#define LIBZIP(name) reinterpret_cast<decltype(&(name))>(libzip_function(#name))
+#define LIBZIP(name) SHEAVE_FUNCTION_OF(libzip(), name)
 
 bool add_entry(zip_t* archive, const ArchiveEntry& entry) {
   constexpr zip_uint32_t kLevel = 6;  // The default, 9, takes several times as long for little gain.
