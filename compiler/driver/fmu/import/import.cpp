@@ -129,8 +129,9 @@ ImportedFmu import_into(const fs::path& folder, const FmuImport& request, std::o
       {"package.mo", fmt::format("package {0} \"An FMU, whose code runs with the user's rights\"\nend {0};\n", name)},
       {"package.order", "Model\nWrapper\n"},
       {"Model.mo", block_text(interface, name, origin)},
-      {"Wrapper.mo", "within " + name + ";\n" + read_file(templates + "Wrapper.mo")},
-      {"Resources/Include/sheave_fmu.c", read_file(templates + "sheave_fmu.c")}};
+      {"Wrapper.mo", "within " + name + ";\n" + read_file(templates + "Wrapper.mo")}};
+  for (const fs::directory_entry& source : fs::directory_iterator(templates + "Include"))
+    files["Resources/Include" / source.path().filename()] = read_file(source.path());
   for (auto& [path, bytes] : packed) {
     if (!path.starts_with("sources/")) files["Resources/fmu/" + path] = std::move(bytes);
   }

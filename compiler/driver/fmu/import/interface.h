@@ -12,7 +12,7 @@ namespace sheave::driver {
 enum class FmuKind : std::uint8_t { ModelExchange, CoSimulation };
 
 struct FmuVariable {
-  /// In the order of stdlib/fmu-wrapper/sheave_fmu.c.
+  /// In the order of stdlib/fmu-wrapper/Include/fmu_interface.h.
   enum class Type : std::uint8_t {
     Float32,
     Float64,
