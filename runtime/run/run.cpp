@@ -15,6 +15,7 @@
 #include "runtime/run/event_log.h"
 #include "runtime/run/pace.h"
 #include "runtime/run/parameters.h"
+#include "runtime/run/peaks.h"
 #include "runtime/run/progress.h"
 #include "runtime/run/sensitivity_columns.h"
 #include "runtime/run/verify.h"
@@ -212,6 +213,7 @@ class Run final : private Observer {
     }
     const Stage needed = derived_ ? Stage::Nothing : stage_for(description(), recorder_->columns());
     if (host_.averages != nullptr) averager_.emplace(engine_, *host_.averages);
+    if (host_.peaks != nullptr) peak_finder_.emplace(engine_, *host_.peaks, needed);
     if (options_.realtime) recorder_->hold(experiment.duration() / experiment.interval);
     if (options_.fixed) pace_.emplace(engine_.machine(), experiment.start, options_.realtime, recorder_->seconds());
     auto instant = options_.instants.begin();
@@ -264,13 +266,15 @@ class Run final : private Observer {
   }
 
   void after_event() override {
+    if (peak_finder_) peak_finder_->pass_event();
     if (options_.event_rows) write_row();
     if (log_) progress_.report(log_->describe());
   }
 
   bool passed(double from, double to, Path& path) override {
     if (averager_) averager_->add(from, to, path);
-    return averager_.has_value();
+    if (peak_finder_) peak_finder_->add(from, to, path);
+    return averager_ || peak_finder_;
   }
 
   void stepped(double time) override {
@@ -304,6 +308,7 @@ class Run final : private Observer {
   std::optional<Pace> pace_;
   std::optional<EventLog> log_;
   std::optional<Averager> averager_;
+  std::optional<PeakFinder> peak_finder_;
   Status status_ = Status::Done;
   bool begun_ = false;
 };

@@ -18,6 +18,7 @@ namespace sheave::runtime {
 struct Average;
 class Engine;
 class InputTable;
+struct Peak;
 class ResultSink;
 
 struct Statistics {
@@ -47,6 +48,7 @@ struct Host {
   const InputTable* inputs = nullptr;            ///< In place of --input.
   std::function<void(Engine&)> at_end;           ///< Called before terminal() holds. It may throw a Failure.
   std::vector<Average>* averages = nullptr;      ///< Filled when the run has ended.
+  std::vector<Peak>* peaks = nullptr;            ///< The same.
   std::vector<double>* initial_slots = nullptr;  ///< Filled once initialisation has succeeded.
 };
 

@@ -5,6 +5,8 @@ import statistics
 
 import pytest
 from harness import SHEAVE, execute
+from harness.studies import Bench
+from pytest import approx
 
 MODELS = '''
 model Signals
@@ -130,3 +132,22 @@ def test_wrong_usage(sheave, tmp_path, arguments, cause):
     run = sheave("sweep", "Sum", *arguments)
     assert run.status == 2 and cause in run.err
     assert not (tmp_path / "Sum.csv").exists()
+
+
+@pytest.mark.parametrize("solver", ["dop853", "radau", "ida"])
+def test_extremes_are_found_between_the_rows(tmp_path, solver):
+    bench = Bench(tmp_path, '''
+      model M
+        parameter Real w = 1;
+        Real x(start = 0, fixed = true), v(start = w, fixed = true), opposite = -x, corner = 1 - abs(x - 0.3);
+        Real source = sin(7*time) + 0.1*time;
+      equation
+        der(x) = v;
+        der(v) = -w^2*x;
+      end M;''')
+    bench.run("sweep", "--vary", "w=5,11,23,97", "--interval", 0.25, "--solver", solver, "--tolerance", 1e-9)
+    top = math.acos(-0.1 / 7)
+    expected = {"max(x)": 1, "min(x)": -1, "min(opposite)": -1, "max(corner)": 1, "min(corner)": -0.3,
+                "max(source)": math.sin(top) + 0.1 * top / 7}
+    for row in csv.DictReader((tmp_path / "M.csv").read_text().splitlines()):
+        assert {name: float(row[name]) for name in expected} == approx(expected, abs=1e-6)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -10,6 +11,7 @@
 #include "runtime/failure.h"
 #include "runtime/results/columns.h"
 #include "runtime/run/averages.h"
+#include "runtime/run/peaks.h"
 #include "runtime/units.h"
 
 namespace sheave::driver {
@@ -60,6 +62,39 @@ class Meter final : public runtime::ResultSink {
  private:
   std::span<const Measure> measures_;
   std::vector<std::size_t> columns_;
+};
+
+/// The extremes between a run's rows. Variables that are equal share one search.
+class Extremes {
+ public:
+  explicit Extremes(std::span<const Measure> measures) {
+    for (const Measure& measure : measures) {
+      const std::optional<Key> key = key_of(measure);
+      if (key && numbers_.emplace(*key, peaks.size()).second) peaks.push_back({key->first, key->second});
+    }
+  }
+
+  /// The measure's value, given that of the rows.
+  double widen(const Measure& measure, double value) const {
+    const std::optional<Key> key = key_of(measure);
+    if (!key) return value;
+    const double peak = peaks[numbers_.at(*key)].value;
+    return (measure.kind == Kind::Max ? std::max(value, peak) : std::min(value, -peak)) + 0.0;
+  }
+
+  std::vector<runtime::Peak> peaks;
+
+ private:
+  using Key = std::pair<runtime::Slot, double>;
+
+  static std::optional<Key> key_of(const Measure& measure) {
+    const runtime::Variable* variable = measure.column.variable;
+    const bool is_extreme = measure.kind == Kind::Min || measure.kind == Kind::Max;
+    if (!is_extreme || variable == nullptr || variable->role != runtime::Role::Continuous) return std::nullopt;
+    return Key(variable->slot, (measure.kind == Kind::Max) != variable->negated ? 1 : -1);
+  }
+
+  std::map<Key, std::size_t> numbers_;
 };
 
 /// Has the run give the rows that the measures need.
@@ -155,12 +190,15 @@ Measured run_measured(const runtime::Description& description, const SheaveRouti
   Meter meter(measures);
   host.results = &meter;
   if (!averages.empty()) host.averages = &averages;
+  Extremes extremes(measures);
+  if (!extremes.peaks.empty()) host.peaks = &extremes.peaks;
   Measured measured{runtime::run(description, routines, options, host)};
   if (measured.outcome.status != Status::Done) return measured;
 
   auto average = averages.begin();
   for (std::size_t i = 0; i < measures.size(); ++i) {
     const Measure& measure = measures[i];
+    meter.values[i] = extremes.widen(measure, meter.values[i]);
     if (is_average(measure)) meter.values[i] = measure.kind == Kind::Mean ? average++->mean : average++->rms;
     if (measure.kind != Kind::At || runtime::is_due(measure.time, meter.end)) continue;
     host.messages.report(
