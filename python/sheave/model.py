@@ -104,14 +104,16 @@ class Model:
     def linearize(self, time: float | None = None, *, parameters: Parameters | None = None,
                   start_time: float | None = None, tolerance: float | None = None, inputs: Inputs | None = None,
                   steady: bool = False, from_: Selection = (), to: Selection = (), open_at: Selection = (),
-                  frequencies: ArrayLike | None = None) -> Linearization:
+                  frequencies: ArrayLike | None = None, solver: str = "auto",
+                  step: float | None = None) -> Linearization:
         """Simulates up to `time`, by default the start time, and linearises there.
 
         `from_`, `to` and `open_at` are as --from, --to and --open. A signal inside the model must be among the
         `signals` of `sheave.compile`, unless it is only an output. The result has a `response` if `frequencies` are
         given (in Hz), if `from_` and `to` each name one signal, or if only `open_at` names any.
         """
-        job = Settings.of(parameters, inputs, steady=steady, start_time=start_time, tolerance=tolerance).job()
+        job = Settings.of(parameters, inputs, (), solver, steady, start_time=start_time, tolerance=tolerance,
+                          step=step).job()
         return linear.linearize(job, self._program, time, listed(from_), listed(to), listed(open_at), frequencies)
 
     def campbell(self, parameter: str, values: Iterable[float], *, parameters: Parameters | None = None,
@@ -125,24 +127,26 @@ class Model:
 
     def fit(self, data: Inputs | Iterable[Inputs], free: Bounds, *, weights: Mapping[str, float] | None = None,
             starts: int = 8, parameters: Parameters | None = None, start_time: float | None = None,
-            tolerance: float | None = None, solver: str = "auto", steady: bool = False,
+            tolerance: float | None = None, solver: str = "auto", step: float | None = None, steady: bool = False,
             plot: Path | None = None) -> Fit:
         """Calibrates the `free` parameters, each between its two bounds, as `sheave fit` does.
 
         `data` is one table or a list of them, each as `inputs` is. `plot` names an .svg file for the data with the fit.
         """
-        job = Settings.of(parameters, None, (), solver, steady, start_time=start_time, tolerance=tolerance).job()
+        job = Settings.of(parameters, None, (), solver, steady, start_time=start_time, tolerance=tolerance,
+                          step=step).job()
         return calibration.fit(job, self._program, data, free, weights or {}, starts, plot)
 
     def optimize(self, free: Bounds, *, minimize: str = "", maximize: str = "", subject_to: Selection = (),
                  starts: int = 3, parameters: Parameters | None = None, start_time: float | None = None,
                  stop_time: float | None = None, interval: float | None = None, tolerance: float | None = None,
-                 inputs: Inputs | None = None, solver: str = "auto", steady: bool = False) -> Optimum:
+                 inputs: Inputs | None = None, solver: str = "auto", step: float | None = None,
+                 steady: bool = False) -> Optimum:
         """As `sheave optimize`. The objective is a measure such as "rms(x)", and a constraint is as "max(y) <= 2"."""
         if bool(minimize) == bool(maximize):
             raise UsageError("give one objective, as in minimize='final(x)' or maximize='mean(y)'")
         job = Settings.of(parameters, inputs, (), solver, steady, start_time=start_time, stop_time=stop_time,
-                          interval=interval, tolerance=tolerance).job()
+                          interval=interval, tolerance=tolerance, step=step).job()
         return calibration.optimize(job, self._program, free, minimize or maximize, bool(maximize), listed(subject_to),
                                     starts)
 

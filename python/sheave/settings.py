@@ -6,9 +6,10 @@ import numbers
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from .errors import UsageError
@@ -75,8 +76,26 @@ class Settings:
         return _native.Job(self.options, self.inputs.get("time", []), names, [self.inputs[name] for name in names])
 
 
+def _numbers(values: ArrayLike) -> NDArray[np.float64]:
+    """Durations become seconds, and dates the seconds since the first. A column of words has only gaps."""
+    array = np.asarray(values)
+    if array.dtype.kind == "O" and array.size and isinstance(array.flat[0], (datetime, timedelta)):
+        first = array.flat[0] if isinstance(array.flat[0], datetime) else timedelta()
+        return np.array([(value - first).total_seconds() for value in array.flat])
+    if array.dtype.kind in "Mm":
+        durations = array - array[:1] if array.dtype.kind == "M" else array
+        return np.asarray(durations / np.timedelta64(1, "s"), dtype=float)
+    try:
+        return array.astype(float)
+    except (TypeError, ValueError):
+        return np.full(array.shape, math.nan)
+
+
 def time_series(inputs: Mapping[str, ArrayLike]) -> dict[str, list[float]]:
-    columns = {name: np.asarray(values, dtype=float) for name, values in inputs.items()}
+    columns = {name: _numbers(values) for name, values in inputs.items()}
+    index = getattr(inputs, "index", None)
+    if index is not None and getattr(index, "name", None) == "time":
+        columns.setdefault("time", _numbers(index))
     if "time" not in columns or len(columns) < 2 or any(column.ndim != 1 for column in columns.values()):
         raise UsageError("a table needs a one-dimensional array named 'time', and another for each signal")
     return {name: column.tolist() for name, column in columns.items()}

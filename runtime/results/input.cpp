@@ -29,6 +29,17 @@ std::size_t time_column_of(const Table& table) {
       "'time [ms]'");
 }
 
+/// A cell that is no gap and no number is the worse fault, and leaves no values.
+void read_with_gaps(const Table& table, std::size_t column, Series& series) {
+  try {
+    for (std::size_t row = 0; row < table.rows(); ++row)
+      series.values.push_back(table.is_gap(row, column) ? NAN : table.number(row, column));
+  } catch (const Failure& failure) {
+    series.values.clear();
+    series.fault = failure.message();
+  }
+}
+
 /// By its exact name; else by a name that differs only in case, unless that is another input's.
 const Series* find_series(const InputTable& table, const std::string& name, const std::vector<std::string>& inputs) {
   const Series* found = nullptr;
@@ -85,6 +96,7 @@ InputTable InputTable::read(const std::string& path) {
       series.values = table.numbers(column);
     } catch (const Failure& failure) {
       series.fault = failure.message();
+      read_with_gaps(table, column, series);
     }
   }
   InputTable inputs(std::move(times), std::move(all));
@@ -98,10 +110,13 @@ InputTable::InputTable(std::vector<double> times, std::vector<Series> series)
   if (const auto late = std::ranges::is_sorted_until(times_); late != times_.end()) {
     throw Failure(Code::Usage, "in the inputs, " + backwards(late[-1], *late));
   }
-  for (const Series& one : series_) {
+  for (Series& one : series_) {
     if (one.fault || (one.values.size() == times_.size() && all_finite(one.values))) continue;
-    throw Failure(Code::Usage, "the input " + in_quotes(one.name) + " needs a finite value for each of the " +
-                                   std::to_string(times_.size()) + " times");
+    one.fault = {.code = Code::Usage,
+                 .text = "the column " + in_quotes(one.name) + " needs a finite value for each of the " +
+                         std::to_string(times_.size()) + " times"};
+    const auto is_infinite = [](double value) { return std::isinf(value); };
+    if (one.values.size() != times_.size() || std::ranges::any_of(one.values, is_infinite)) throw Failure(*one.fault);
   }
 }
 

@@ -19,14 +19,14 @@ class InputTable {
  public:
   struct Series {
     std::string name;
-    std::vector<double> values;
+    std::vector<double> values;    ///< NaN for a gap. There are none if a cell is neither that nor a number.
     std::string unit;              ///< Empty means the input's own.
-    std::optional<Message> fault;  ///< Why it has no values, which matters only if an input needs them.
+    std::optional<Message> fault;  ///< Why it cannot drive an input, which matters only if one needs it.
   };
 
   /// One column must plainly hold the time. Throws a Failure that names the line at fault.
   static InputTable read(const std::string& path);
-  /// Throws a Failure unless each series has a finite value for each time, and time does not run backwards.
+  /// Throws a Failure unless each series has a finite value or NaN for each time, and time does not run backwards.
   InputTable(std::vector<double> times, std::vector<Series> series);
 
   const std::vector<double>& times() const { return times_; }

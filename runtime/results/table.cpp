@@ -288,6 +288,11 @@ double Table::number(std::size_t row, std::size_t column) const {
   throw error(row, in_quotes(cell) + place + why);
 }
 
+bool Table::is_gap(std::size_t row, std::size_t column) const {
+  const auto says = [&](const char* word) { return equal_but_for_case(rows_[row].cells[column], word); };
+  return says("") || says("NaN") || says("NA") || says("N/A") || says("#N/A") || says("null");
+}
+
 std::vector<double> Table::numbers(std::size_t column) const {
   std::vector<double> values(rows());
   for (std::size_t row = 0; row < rows(); ++row) values[row] = number(row, column);

@@ -28,6 +28,8 @@ class Table {
   std::vector<double> seconds(std::size_t column) const;
   std::size_t rows() const { return rows_.size(); }
   bool is_blank(std::size_t row, std::size_t column) const { return rows_[row].cells[column].empty(); }
+  /// Whether the cell is blank, or says that there is no value, as NaN, NA and #N/A do.
+  bool is_gap(std::size_t row, std::size_t column) const;
   /// A cell, which must be a finite number; true and false are 1 and 0.
   double number(std::size_t row, std::size_t column) const;
   std::vector<double> numbers(std::size_t column) const;

@@ -230,3 +230,50 @@ def test_external_code_with_a_memory_is_fitted_by_differences_and_never_ticked_o
         assert "impure external call" in bench.run(*command, status=4).err
     save(tmp_path / "1.csv", time=[0.7, 0.8, 0.9], y=[6, 6, 6])
     assert estimates(bench.json("fit", "--data", "1.csv", "--free", "p=0:5")) == approx({"p": 3}, rel=1e-5)
+
+
+def test_gaps_in_a_measured_column_are_left_out(tmp_path):
+    bench = Bench(tmp_path, LINE)
+    fit = "--data", "log.csv", "--free", "a=0:5", "--free", "b=0:5", "--plot", "fit.svg"
+    (tmp_path / "log.csv").write_text("time,u,y,z\n0,1,NaN,3\n1,1,5.1,\n2,1,7.8,#N/A\n3,1,,NA\n4,1,14.1,3\n")
+    found = bench.json("fit", *fit, "--weight", "y=1")
+    rows, data = [[1, 1], [1, 2], [1, 4], [0, 1], [0, 1]], [5.1, 7.8, 14.1, 3, 3]
+    assert list(estimates(found).values()) == approx(numpy.linalg.lstsq(rows, data, rcond=None)[0], rel=1e-6)
+    assert "nan" not in (tmp_path / "fit.svg").read_text()
+    for rows, cause in [("0,1,2\n1,,5\n", "missing in the column 'u'"), ("0,1,\n1,1,x\n", "'x' in the column 'y'"),
+                        ("0,1,\n1,1,\n", "missing in the column 'y'")]:
+        (tmp_path / "log.csv").write_text("time,u,y\n" + rows)
+        assert cause in bench.run("fit", *fit, status=2).err
+
+
+def test_an_input_that_the_data_do_not_drive_is_named(tmp_path):
+    save(tmp_path / "line.csv", time=[0, 1, 2], y=[1, 2, 3])
+    run = Bench(tmp_path, LINE).run("fit", "--data", "line.csv", "--free", "a=0:2")
+    assert "no column for the input 'u'" in run.err
+
+
+STEP_RESPONSE = '''
+model M
+  parameter Real damping = 0.3;
+  Real x(start = 0, fixed = true), v(start = 0, fixed = true);
+equation
+  der(x) = v;
+  der(v) = 2500*(1 - x) - 100*damping*v;
+end M;
+'''
+
+
+@pytest.mark.parametrize("solver", [[], ["--solver", "fixed", "--step", 1e-4]], ids=["auto", "fixed"])
+def test_a_constraint_holds_between_the_rows(tmp_path, solver):
+    found = Bench(tmp_path, STEP_RESPONSE).json(
+        "optimize", "--minimize", "final(damping)", "--subject-to", "max(x) <= 1.05", "--free", "damping=0.1:2",
+        "--stop-time", 0.2, "--interval", 0.2, "--starts", 1, *solver)
+    assert estimates(found) == approx({"damping": 1 / math.hypot(1, math.pi / math.log(0.05))}, rel=1e-4)
+
+
+def test_a_fit_with_fixed_steps(tmp_path):
+    times = numpy.linspace(0, 0.2, 11)
+    save(tmp_path / "step.csv", time=times, x=1 - (1 + 50 * times) * numpy.exp(-50 * times))
+    found = Bench(tmp_path, STEP_RESPONSE).json("fit", "--data", "step.csv", "--free", "damping=0.1:2", "--starts", 1,
+                                                "--solver", "fixed", "--step", 1e-4)
+    assert estimates(found) == approx({"damping": 1}, rel=1e-4)

@@ -54,3 +54,26 @@ def test_fit_and_optimize(model, tmp_path):
     assert fit.correlations.shape == (3, 3)
     best = model.optimize({"k": (0.1, 10)}, minimize="max(k)", subject_to="final(x) <= 0.1")
     assert best.parameters == approx({"k": math.log(10)}, rel=1e-4)
+
+
+def test_studies_take_fixed_steps(model):
+    fixed = {"solver": "fixed", "step": 1e-3}
+    assert model.linearize(1, steady=True, **fixed).A.tolist() == [[-1]]
+    fit = model.fit({"time": [0, 1], "u": [0, 0], "x": numpy.exp([0, -2])}, {"k": (1, 3)}, **fixed)
+    assert fit.parameters == approx({"k": 2}, rel=1e-4)
+    best = model.optimize({"k": (0.1, 10)}, minimize="max(k)", subject_to="final(x) <= 0.1", **fixed)
+    assert best.parameters == approx({"k": math.log(10)}, rel=1e-4)
+
+
+@pytest.mark.parametrize("clock", ["seconds", "durations", "dates", "zoned dates"])
+def test_a_data_frame_as_a_logger_leaves_it(model, clock):
+    pandas = pytest.importorskip("pandas")
+    seconds = numpy.linspace(0, 2, 9)
+    durations = pandas.to_timedelta(seconds, unit="s")
+    times = {"seconds": seconds, "durations": durations, "dates": pandas.Timestamp("2024-05-01") + durations,
+             "zoned dates": pandas.Timestamp("2024-05-01", tz="UTC") + durations}[clock]
+    frame = pandas.DataFrame({"time": times, "u": 0, "x": numpy.exp(-1.5 * seconds), "remark": "ok"})
+    frame.loc[3, "x"] = math.nan
+    for table in frame, frame.set_index("time"):
+        with pytest.warns(sheave.ModelWarning, match="'remark'"):
+            assert model.fit(table, {"k": (0.1, 10)}, starts=1).parameters == approx({"k": 1.5}, rel=1e-5)

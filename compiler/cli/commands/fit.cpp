@@ -67,7 +67,7 @@ const Registration kFit({
     .summary = "Calibrate parameters against measured tables",
     .examples = {"sheave fit Rig.mo --data run1.csv --data run2.csv --free load.J=0.01:1 --free shaft.c=100:1e5 "
                  "-o fit.json --plot fit.svg"},
-    .run_options = {"set", "start-time", "tolerance", "solver", "steady"},
+    .run_options = {"set", "start-time", "tolerance", "solver", "step", "steady"},
     .options = {{"data", 0, "FILE.csv", true,
                  "Columns that name variables are fitted; those that name inputs drive them"},
                 {"free", 0, "NAME=LOW:HIGH", true, "A parameter to find, and its bounds"},

@@ -129,7 +129,7 @@ const Registration kLinearize({
                  "sheave linearize Drive.mo --steady --from motor.tau --to load.w --bode drive.svg",
                  "sheave linearize Drive.mo --steady --open control.y",
                  "sheave linearize Drive.mo --steady --vary speed=0:10:300 --plot campbell.svg"},
-    .run_options = {"set", "start-time", "tolerance", "solver", "steady", "input"},
+    .run_options = {"set", "start-time", "tolerance", "solver", "step", "steady", "input"},
     .options = {{"time", 0, "SECONDS", false, "Simulate up to this time first (default: the start time)"},
                 {"from", 0, "NAME", true, "An input, which is added to this signal (default: the model's inputs)"},
                 {"to", 0, "NAME", true, "An output (default: the model's outputs)"},

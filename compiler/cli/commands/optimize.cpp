@@ -59,7 +59,7 @@ const Registration kOptimize({
     .summary = "Find the parameters that make a measure of the run least or greatest",
     .examples = {"sheave optimize Drive.mo --minimize 'rms(motor.tau)' --subject-to 'max(belt.T_1) <= 900' "
                  "--free belt.tension=100:600 -o best.json"},
-    .run_options = {"set", "start-time", "stop-time", "interval", "tolerance", "solver", "steady", "input"},
+    .run_options = {"set", "start-time", "stop-time", "interval", "tolerance", "solver", "step", "steady", "input"},
     .options = {{"minimize", 0, "MEASURE", true, "final(V), min(V), max(V), mean(V), rms(V) or at(V, TIME)"},
                 {"maximize", 0, "MEASURE", true, "The same, for the greatest"},
                 {"subject-to", 0, "CONSTRAINT", true, "MEASURE <= NUMBER, or with >= or =="},

@@ -25,7 +25,8 @@ class Fitter {
         if (number_of(series.column.name) == signals_.size())
           signals_.push_back({series.column.name, trials.description().texts[series.column.variable->unit]});
         Signal& signal = signals_[number_of(series.column.name)];
-        const auto [low, high] = std::ranges::minmax(series.values);
+        double low = NAN, high = NAN;
+        for (const double value : series.values) low = std::fmin(low, value), high = std::fmax(high, value);
         signal.range = std::max(signal.range, high > low ? high - low : std::abs(high));
       }
     }
@@ -122,8 +123,10 @@ class Fitter {
       std::size_t place = 0;
       for (const Measurement::Series& series : measurements_[m].series) {
         const std::size_t signal = number_of(series.column.name);
-        for (const double datum : std::span(series.values).first(rows_of(measurements_[m])))
-          visit(signal, datum, predictions_[m], place++);
+        for (const double datum : std::span(series.values).first(rows_of(measurements_[m]))) {
+          if (!std::isnan(datum)) visit(signal, datum, predictions_[m], place);
+          ++place;
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "compiler/driver/fit/measurements.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "runtime/failure.h"
@@ -41,7 +42,8 @@ Measurement::Measurement(const runtime::Description& description, std::string so
     }
     drives |= variable->causality == runtime::Causality::Input;
     if (variable->causality == runtime::Causality::Input) continue;
-    if (given.fault) throw Failure(*given.fault);
+    const auto is_gap = [](double value) { return std::isnan(value); };
+    if (given.fault && std::ranges::all_of(given.values, is_gap)) throw Failure(*given.fault);
     const std::string& unit = description.texts[variable->unit];
     const auto conversion = runtime::find_conversion(given.unit.empty() ? unit : given.unit, unit, variable->relative);
     if (!conversion && !unit.empty())
@@ -57,6 +59,11 @@ Measurement::Measurement(const runtime::Description& description, std::string so
     std::ranges::transform(made.values, made.values.begin(), conversion.value_or(runtime::Conversion{}));
   }
   if (series.empty()) throw Failure(Code::Usage, "no column of " + name + " names a variable that could be fitted");
+  if (drives || description.inputs.empty()) return;
+  messages.report({.severity = Severity::Warning,
+                   .code = Code::Usage,
+                   .text = name + " has no column for the input " + in_quotes(names[description.inputs[0]]) +
+                           "; an input without one keeps its start value"});
 }
 
 Status Measurement::predict(const runtime::Description& description, const SheaveRoutine* routines,

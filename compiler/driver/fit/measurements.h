@@ -13,7 +13,7 @@ namespace sheave::driver {
 struct Measurement {
   struct Series {
     runtime::Column column;
-    std::vector<double> values;  ///< At the table's times, in the variable's own unit.
+    std::vector<double> values;  ///< At the table's times, in the variable's own unit; NaN for a gap.
   };
   /// Of each series, at each of the times that were asked for.
   struct Prediction {
