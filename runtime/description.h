@@ -120,7 +120,7 @@ struct Flows {
   Flow initial, derivatives;
   Flow event;    ///< It holds between events too, with the values of `outputs`. The results of delays are inputs.
   Flow reinits;  ///< Needs the values from before `event_actions`.
-  std::vector<Slot> opaque;  ///< What external objects are made from. No flow goes through those.
+  std::vector<Slot> opaque;  ///< What constructors and impure calls read, the time too. No flow goes through them.
 };
 
 /// Equations that must be solved together. Tearing has left these unknowns; `residuals` computes the loop's other

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "runtime/engine/tangents.h"
 #include "runtime/failure.h"
 
 namespace sheave::runtime {
@@ -41,32 +40,6 @@ std::optional<Cadence> on_grid(std::span<const Sample> samples, std::span<const 
   return cadence;
 }
 
-/// Tries the equations of the time event that a relation waits for, without its actions, and leaves the engine there.
-/// If the event sets a later time for itself, returns a discrete Real that it computes from the states or the inputs.
-std::optional<Slot> sampled_at(Engine& engine, const Relation& relation, std::span<const Slot> inputs) {
-  const Description& description = engine.description();
-  Machine& machine = engine.machine();
-  const double instant = machine[relation.right];
-  const auto iterate = [&] {
-    for (const Previous& previous : description.previous) engine.set(previous.previous, machine[previous.value]);
-    return machine.try_out(description.routines.event);
-  };
-  Tangents tangents(engine, 1);
-  // The weights differ, so that a difference of two states does not cancel.
-  for (Slot i = 0; i < description.states; ++i) tangents.set(kFirstStateSlot + i)[0] = std::log(i + 2.5);
-  for (const Slot input : inputs) tangents.set(input)[0] = std::log(input + 2.25);
-  engine.compute(Stage::Outputs);
-  tangents.witness(Witness::Moment::EventOpened);
-  engine.set(kTimeSlot, instant);
-  engine.set(relation.result, 1);
-  if (!iterate() || !tangents.try_pass(tangents.flows().event)) return std::nullopt;
-  if (!iterate() || !(machine[relation.right] > instant)) return std::nullopt;
-  for (const Previous& state : discrete_states(description)) {
-    if (tangents.of(state.value)[0] != 0) return state.value;
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::vector<Slot> running_samples(Engine& engine) {
@@ -96,35 +69,6 @@ std::vector<Previous> discrete_states(const Description& description) {
   std::vector<Previous> states = description.previous;
   std::erase_if(states, [&](const Previous& each) { return !each.discrete || !reals.contains(each.value); });
   return states;
-}
-
-void refuse_hidden_controllers(Engine& engine, std::span<const Slot> inputs) {
-  const Description& description = engine.description();
-  Machine& machine = engine.machine();
-  if (!description.flows) throw Failure(Code::Usage, "the model was compiled without its derivatives");
-  const std::string refusal = "a steady start or a linear model is not supported ";
-  // No event can be tried out on external code with a memory, since it could not be taken back.
-  if (std::ranges::count(description.flows->opaque, kTimeSlot) > 0) {
-    const std::vector<Sample> samples = running(engine);
-    if (samples.empty()) return;
-    throw Failure(machine.message_at(
-        Code::Unsupported, samples[0].site,
-        refusal + "with both a sample and impure external calls, as in an imported Co-Simulation FMU"));
-  }
-  Engine::Snapshot snapshot;
-  for (const Relation& relation : description.relations) {
-    const bool is_timed = relation.kind == Relation::Kind::After || relation.kind == Relation::Kind::From;
-    if (!is_timed || machine[relation.result] != 0 || !std::isfinite(machine[relation.right])) continue;
-    engine.save(snapshot);
-    const std::optional<Slot> sampled = sampled_at(engine, relation, inputs);
-    engine.restore(snapshot);
-    engine.compute(Stage::Outputs);
-    if (!sampled) continue;
-    throw Failure(machine.message_at(
-        Code::Unsupported, relation.site,
-        refusal + "where " + machine.explainer().name_of(*sampled) +
-            " is sampled at times that the model schedules itself; use sample() or a periodic Clock"));
-  }
 }
 
 }  // namespace sheave::runtime

@@ -1,7 +1,6 @@
 // The pattern in which a model's samples and periodic clocks tick, and the values that they carry from tick to tick.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "runtime/engine/engine.h"
@@ -22,9 +21,5 @@ std::vector<Slot> running_samples(Engine& engine);
 Cadence cadence_of(Engine& engine);
 /// The discrete Real variables that have a pre(). Needs Description::flows.
 std::vector<Previous> discrete_states(const Description& description);
-/// Throws a Failure if the model has a controller that cannot be followed from tick to tick: external code with a
-/// memory beside running samples, or a when-clause that sets its own next time and reads a state or one of `inputs`.
-/// Keeps the engine's values.
-void refuse_hidden_controllers(Engine& engine, std::span<const Slot> inputs);
 
 }  // namespace sheave::runtime

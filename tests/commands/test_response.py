@@ -272,3 +272,25 @@ def test_the_slope_of_external_code_by_a_small_state_beside_a_large_one(tmp_path
         der(x) = {f(x), 0};
       end M;""").json("linearize")
     assert found["A"][0] == approx([0.02, 0], rel=1e-5)
+
+
+@pytest.mark.parametrize("controller, margin", [
+    ("Real u = -3*x; equation", 1 / 3),
+    ("discrete Real u(start = 0, fixed = true); equation when sample(0, 0.01) then u = -3*x; end when;", 1 / 3),
+    ("Real u = -0.25*x; equation", 4),
+], ids=["continuous", "sampled", "too weak"])
+def test_an_unstable_plant_has_its_gain_margin_at_rest(tmp_path, controller, margin):
+    bench = Bench(tmp_path, "model M Real x(start = 0, fixed = true), phi(start = 0, fixed = true);"
+                            f"{controller} der(x) = x + u; der(phi) = x; end M;")
+    assert bench.json("linearize", "--open", "u")["gain_margin"] == approx({"value": margin, "frequency": 0}, rel=1e-5)
+
+
+def test_a_loop_that_a_limit_has_cut_is_said_to_be(tmp_path):
+    bench = Bench(tmp_path, "model M Real x(start = 1, fixed = true), u = min(1, 9 - x);"
+                            "equation der(x) = u - x; end M;")
+    assert "no small change of 'u' comes back" in bench.run("linearize", "--open", "u").err
+
+
+def test_after_fixed_steps(tmp_path):
+    bench = Bench(tmp_path, "model M Real x(start = 1, fixed = true); equation der(x) = -x^2; end M;")
+    assert bench.json("linearize", "--time", 1, "--solver", "fixed", "--step", 0.001)["A"] == [[approx(-1, rel=1e-5)]]

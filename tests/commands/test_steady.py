@@ -117,3 +117,20 @@ def test_what_prevents_it_is_named(tmp_path, equations, status, cause):
     bench = Bench(tmp_path, "model M Real x(start = 0, fixed = true), v(start = 0, fixed = true);"
                             f"equation {equations} end M;")
     assert cause in bench.run("simulate", "--steady", status=status).err
+
+
+@pytest.mark.parametrize("sampled", ["shown = 0;", "when sample(0, 0.1) then shown = (pre(shown) + w)/2; end when;"])
+def test_a_counter_keeps_nothing_from_the_search(tmp_path, sampled):
+    result = Bench(tmp_path, f'''
+      model M
+        Real phi(start = 0.05, fixed = true), w(start = 0, fixed = true), shown(start = 0);
+        discrete Real last(start = 0, fixed = true);
+        Integer edges(start = 0, fixed = true);
+      equation
+        der(phi) = w;
+        der(w) = 10 - w;
+        when phi > pre(last) + 1 then last = phi; edges = pre(edges) + 1; end when;
+        {sampled}
+      end M;''').simulate("--steady", "--interval", 0.5, "--no-event-rows")
+    assert result["edges"].tolist() == [0, 5, 10]
+    assert result["shown"] == approx(10 * ("sample" in sampled))

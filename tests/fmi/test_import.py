@@ -217,3 +217,10 @@ def test_a_state_keeps_its_nominal_value_beside_states_without_one(export, folde
     text = "".join(path.read_text() for path in (folder / "Lib").rglob("*.mo"))
     assert set(re.search(r"x\.nominal = \{(.*?)\}", text)[1].split(", ")) == {"0", "7"}
     assert final(folder, "Lib.Model")["x"] == approx(1 - math.exp(-2), rel=1e-5)
+
+
+def test_a_controller_inside_an_fmu_is_not_taken_for_a_constant(export, folder):
+    sheave(folder, "import", "fmu", export("Plant", 2), "-o", "Lib")
+    assert "schedules itself" in sheave(folder, "linearize", "Lib", "Lib.Model", status=4).err
+    sheave(folder, "import", "fmu", export("Settled", 2), "-o", "Lib")
+    assert "states: 1" in sheave(folder, "linearize", "Lib", "Lib.Model", "--steady").out

@@ -1,11 +1,9 @@
-// A linear model as matrices, which may be sampled at several rates, and what is done to it.
+// A linear model as state-space matrices, which may be sampled at several rates.
 #pragma once
 
-#include <complex>
-#include <string>
 #include <vector>
 
-#include "compiler/driver/linear/slopes.h"
+#include "compiler/driver/linear/hybrid_system.h"
 
 namespace sheave::driver {
 
@@ -14,20 +12,17 @@ struct LinearSystem {
     Matrix a, b, c, d;
   };
 
-  /// Without the inputs' derivatives, the locked states and, if it is sampled, the time between the ticks. Throws a
-  /// Failure if an output needs the derivative of an input.
-  static LinearSystem from(const ModelSlopes& slopes, const Ports& ports);
+  /// If it is sampled, the inputs are held from step to step.
+  explicit LinearSystem(const HybridSystem& hybrid);
 
-  /// The input was added to the signal that is the output; from now on it takes the signal's place. Throws a Failure if
-  /// the signal is that input itself.
-  void open(Eigen::Index input, Eigen::Index output, const std::string& name);
   /// Keeps only these.
   void select(const std::vector<Eigen::Index>& inputs, const std::vector<Eigen::Index>& outputs);
+  /// Begins the period with the phase `first`, and takes each `count` steps as one.
+  void regroup(std::size_t first, std::size_t count);
   /// One period as one step, with the inputs held and the outputs from its start.
   Phase whole_period() const;
   double period() const { return step * static_cast<double>(phases.size()); }
 
-  std::vector<std::string> states, locked;
   /// Without a `step`, one with der(x) = a*x + b*u. With one, that gives the next x, and they take turns.
   std::vector<Phase> phases;
   double step = 0;

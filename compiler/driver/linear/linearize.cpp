@@ -6,7 +6,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/text.h"
+#include "compiler/driver/linear/sampled_loop.h"
 #include "compiler/driver/linear/transfer.h"
+#include "runtime/engine/hidden_controllers.h"
 #include "runtime/failure.h"
 #include "runtime/results/sink.h"
 #include "runtime/solver/steady/steady.h"
@@ -72,10 +75,11 @@ class Linearizer {
   void linearize(runtime::Engine& engine, bool is_steady) {
     model_.time = engine.time();
     if (!is_steady) judge_point(engine);
-    LinearSystem system = LinearSystem::from(find_slopes(engine, ports_), ports_);
+    check_controllers(engine);
+    HybridSystem hybrid(find_slopes(engine, ports_), ports_);
+    LinearSystem system = open_loops(hybrid);
     for (const runtime::Delay& delay : engine.description().delays)
       system.delays.push_back(engine.slots()[delay.delay]);
-    open_loops(system);
     const std::optional<std::size_t> delay = delay_taking_part(system);
     const auto at_delay = [&](const std::string& text) {
       return engine.machine().explainer().message(Code::Unsupported,
@@ -91,18 +95,17 @@ class Linearizer {
     const auto inputs = std::ssize(model_.inputs), outputs = std::ssize(model_.outputs);
     const LinearSystem::Phase whole = system.whole_period();
     model_.period = system.period();
-    model_.states = system.states;
-    model_.locked = system.locked;
+    model_.states = hybrid.states;
+    model_.locked = hybrid.locked;
     model_.a = by_rows(whole.a);
     model_.b = by_rows(whole.b.leftCols(inputs));
     model_.c = by_rows(whole.c.topRows(outputs));
     model_.d = by_rows(whole.d.topLeftCorner(outputs, inputs));
     if (!runtime::all_finite(model_.a)) throw Failure(Code::Domain, "the linear model grows beyond all bounds");
     model_.modes = find_modes(model_.a, model_.states.size(), model_.period);
+    if (gain_from_poles_) drop_ports(engine);
     if (!request_.wants_response) return;
-    Transfer transfer(system);
-    model_.response = find_response([&](double frequency) { return transfer(frequency); }, model_.modes,
-                                    system.step > 0 ? 0.5 / system.step : HUGE_VAL, request_.frequencies);
+    respond(engine, system);
     if (!delay) return;
     model_.modes.clear();
     for (std::vector<double>* matrix : {&model_.a, &model_.b, &model_.c, &model_.d}) std::ranges::fill(*matrix, NAN);
@@ -112,25 +115,84 @@ class Linearizer {
   }
 
  private:
+  static void warn(runtime::Engine& engine, Code code, const std::string& text, const std::string& note) {
+    Message message = engine.machine().explainer().message(code, runtime::kNone, text);
+    message.notes.push_back({{}, note});
+    engine.machine().report(Severity::Warning, std::move(message));
+  }
+
   void judge_point(runtime::Engine& engine) {
     const std::optional<std::string> cause = runtime::Steady(engine).unsteadiness();
     model_.steady = !cause;
     if (!cause) return;
-    Message message = engine.machine().explainer().message(Code::Solver, runtime::kNone,
-                                                           "this is no steady state or steady motion: " + *cause);
-    message.notes.push_back({{},
-                             "unless the model is linear, its modes hold only for this instant, and do not tell "
-                             "whether it is stable; --steady finds a steady point"});
-    engine.machine().report(Severity::Warning, std::move(message));
+    warn(engine, Code::Solver, "this is no steady state or steady motion: " + *cause,
+         "unless the model is linear, its modes hold only for this instant, and do not tell whether it is stable; "
+         "--steady finds a steady point");
+  }
+
+  void check_controllers(runtime::Engine& engine) const {
+    std::vector<runtime::Slot> inputs, outputs;
+    for (const Port& port : ports_.inputs) inputs.push_back(port.slot);
+    for (const Port& port : ports_.outputs) outputs.push_back(port.slot);
+    const runtime::ReadGraph graph(engine.description(), engine.machine().explainer());
+    runtime::HiddenControllers controllers(engine, graph, inputs, outputs);
+    controllers.check_timed();
+    controllers.check_moved(model_.steady);
+  }
+
+  void respond(runtime::Engine& engine, const LinearSystem& system) {
+    const auto find = [&](auto transfer) {
+      return find_response([&](double frequency) { return transfer(frequency); }, model_.modes,
+                           system.step > 0 ? 0.5 / system.step : HUGE_VAL, request_.frequencies);
+    };
+    const Response& response =
+        model_.response.emplace(gain_from_poles_ ? find(*gain_from_poles_) : find(Transfer(system)));
+    if (std::ranges::any_of(response.gains, [](double gain) { return gain != 0; })) return;
+    warn(engine, Code::Solver,
+         "the response is zero: no small change of " + in_quotes(model_.inputs[0]) +
+             (ports_.is_loop_gain ? " comes back to it" : " reaches " + in_quotes(model_.outputs[0])),
+         "look for a limit that is reached, a contact that is stuck, play, a signal that moves in steps, or a sample "
+         "that has not begun");
+  }
+
+  void drop_ports(runtime::Engine& engine) {
+    for (std::vector<double>* matrix : {&model_.b, &model_.c, &model_.d}) std::ranges::fill(*matrix, NAN);
+    warn(engine, Code::Unsupported,
+         in_quotes(request_.opened[0]) + " is neither held nor only sampled, so its loop has no matrices B, C and D",
+         "the modes, the response and the margins are exact");
+  }
+
+  Opening opening(std::size_t number) const {
+    return {static_cast<Index>(ports_.inputs.size() - others_ + number),
+            static_cast<Index>(ports_.outputs.size() - others_ + number), request_.opened[number]};
+  }
+
+  LinearSystem open_loops(HybridSystem& hybrid) {
+    std::optional<HybridSystem> closed;
+    // The first comes last, since a loop gain may need the system from just before.
+    for (std::size_t number = request_.opened.size(); number-- > 0;) {
+      if (number == 0 && ports_.is_loop_gain && hybrid.step > 0) closed = hybrid;
+      const auto [input, output, name] = opening(number);
+      hybrid.open(input, output, name);
+    }
+    std::optional<std::vector<std::size_t>> ticks;
+    if (closed) ticks = ticks_of(hybrid, opening(0));
+    if (closed && !ticks) hybrid.drop_idle_ticks(opening(0).input, opening(0).output);
+    LinearSystem system(hybrid);
+    if (ticks) follow_ticks(system, *ticks);
+    if (closed && !ticks && hybrid.step > 0) {
+      gain_from_poles_.emplace(*closed, opening(0));
+      system.regroup(0, system.phases.size());
+    }
+    select_ports(system);
+    return system;
   }
 
   /// Leaves the requested inputs and outputs, and those of the delays.
-  void open_loops(LinearSystem& system) const {
+  void select_ports(LinearSystem& system) const {
     const auto first_input = static_cast<Index>(ports_.inputs.size() - others_);
     const auto first_output = static_cast<Index>(ports_.outputs.size() - others_);
     const Index opened = std::ssize(request_.opened);
-    for (Index k = 0; k < opened; ++k)
-      system.open(first_input + k, first_output + k, request_.opened[static_cast<std::size_t>(k)]);
     std::vector<Index> inputs(model_.inputs.size()), outputs(model_.outputs.size());
     std::iota(inputs.begin(), inputs.end(), 0);
     std::iota(outputs.begin(), outputs.end(), 0);
@@ -154,7 +216,8 @@ class Linearizer {
   const LinearRequest& request_;
   Ports ports_;
   LinearModel& model_;
-  std::size_t others_;  ///< How many of the ports on each side are not requested.
+  std::size_t others_;                            ///< How many of the ports on each side are not requested.
+  std::optional<GainFromPoles> gain_from_poles_;  ///< Stands for the transfer function, where there is none.
 };
 
 }  // namespace

@@ -46,22 +46,38 @@ void deflate(Matrix& a) {
   }
 }
 
+struct Spectrum {
+  std::vector<std::complex<double>> values;
+  double noise = 0;  ///< Their rounding error.
+};
+
+Spectrum spectrum_of(std::span<const double> a, std::size_t order, double shift) {
+  const auto size = static_cast<Eigen::Index>(order);
+  Matrix matrix = Eigen::Map<const Matrix>(a.data(), size, size).transpose();
+  matrix.diagonal().array() -= shift;
+  balance(matrix);
+  deflate(matrix);
+  Spectrum spectrum{std::vector<std::complex<double>>(order - static_cast<std::size_t>(matrix.rows()))};
+  if (matrix.rows() == 0) return spectrum;
+  const Eigen::EigenSolver<Matrix> solver(matrix, false);
+  if (solver.info() != Eigen::Success) throw runtime::Failure(Code::NoConvergence, "the eigenvalues cannot be found");
+  spectrum.values.insert(spectrum.values.end(), solver.eigenvalues().begin(), solver.eigenvalues().end());
+  spectrum.noise = Eigen::NumTraits<double>::epsilon() * matrix.lpNorm<1>();
+  return spectrum;
+}
+
 }  // namespace
+
+std::vector<std::complex<double>> eigenvalues_of(std::span<const double> a, std::size_t order, double shift) {
+  return spectrum_of(a, order, shift).values;
+}
 
 std::vector<Mode> find_modes(std::span<const double> a, std::size_t order, double period) {
   constexpr double kGone = 1e-5, kUnchanged = 1e-12;
-  const auto size = static_cast<Eigen::Index>(order);
-  Matrix matrix = Eigen::Map<const Matrix>(a.data(), size, size).transpose();
-  if (period > 0) matrix -= Matrix::Identity(size, size);
-  balance(matrix);
-  deflate(matrix);
-  std::vector<Mode> modes(order - static_cast<std::size_t>(matrix.rows()));
-  if (matrix.rows() == 0) return modes;
-
-  const Eigen::EigenSolver<Matrix> solver(matrix, false);
-  if (solver.info() != Eigen::Success) throw runtime::Failure(Code::NoConvergence, "the eigenvalues cannot be found");
-  const double noise = Eigen::NumTraits<double>::epsilon() * matrix.lpNorm<1>() / (period > 0 ? period : 1);
-  for (std::complex<double> value : solver.eigenvalues()) {
+  const Spectrum spectrum = spectrum_of(a, order, period > 0 ? 1 : 0);
+  const double noise = spectrum.noise / (period > 0 ? period : 1);
+  std::vector<Mode> modes;
+  for (std::complex<double> value : spectrum.values) {
     if (value.imag() < 0 || (period > 0 && std::abs(value + 1.0) < kGone)) continue;
     if (period > 0 && std::abs(value) < kUnchanged && value.imag() == 0) value = 0;
     if (period > 0) value = std::log(std::complex(value.real() + 1, std::abs(value.imag()))) / period;

@@ -84,6 +84,15 @@ class Curve {
   Function transfer_;
 };
 
+/// The limit towards 0 Hz, if the response levels off. At 0 Hz itself, a shaft that can turn leaves it undefined.
+std::optional<double> static_gain(const Curve& curve) {
+  constexpr double kLevel = 1e-4, kReal = 2e-2;
+  if (curve.points.size() < 2) return std::nullopt;
+  const Complex first = curve.points.begin()->second.value, second = std::next(curve.points.begin())->second.value;
+  const bool is_level = std::abs(std::abs(second / first) - 1) < kLevel;
+  return is_level && std::abs(first.imag()) < kReal * std::abs(first) ? std::optional(first.real()) : std::nullopt;
+}
+
 void find_margins(const Curve& curve, Function transfer, double highest, Response& response) {
   constexpr double kOnAxis = 1e-6, kLeastGain = 1e-10;
   for (const double frequency : curve.crossings([](Complex value) { return std::abs(value) > 1; })) {
@@ -91,15 +100,16 @@ void find_margins(const Curve& curve, Function transfer, double highest, Respons
     if (!response.phase_margin || std::abs(margin) < std::abs(response.phase_margin->value))
       response.phase_margin = {margin, frequency};
   }
-  std::vector<double> real = curve.crossings([](Complex value) { return value.imag() > 0; });
-  if (std::isfinite(highest)) real.push_back(highest);
-  for (const double frequency : real) {
-    const Complex value = transfer(frequency);
+  const auto offer = [&](Complex value, double frequency) {
     const double gain = -value.real();
-    if (!(std::abs(value.imag()) <= kOnAxis * gain) || gain < kLeastGain || gain > 1 / kLeastGain) continue;
+    if (!(std::abs(value.imag()) <= kOnAxis * gain) || gain < kLeastGain || gain > 1 / kLeastGain) return;
     if (!response.gain_margin || std::abs(std::log(gain)) < std::abs(std::log(response.gain_margin->value)))
       response.gain_margin = {1 / gain, frequency};
-  }
+  };
+  if (const std::optional<double> gain = static_gain(curve)) offer(*gain, 0);
+  for (const double frequency : curve.crossings([](Complex value) { return value.imag() > 0; }))
+    offer(transfer(frequency), frequency);
+  if (std::isfinite(highest)) offer(transfer(highest), highest);
 }
 
 /// The decades of the plot: round the modes and the margins, but without those that are far faster than the slowest.

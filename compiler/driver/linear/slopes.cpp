@@ -34,9 +34,6 @@ class SlopeFinder {
     outputs_ = std::ssize(ports.outputs);
     for (const Slot slot : ports.tap_times) engine.set(slot, engine.time());
     engine.compute(runtime::Stage::Outputs);
-    std::vector<Slot> inputs;
-    for (const Port& input : ports.inputs) inputs.push_back(input.slot);
-    runtime::refuse_hidden_controllers(engine, inputs);
     add_slips();
   }
 

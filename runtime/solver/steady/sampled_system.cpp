@@ -6,8 +6,8 @@
 
 namespace sheave::runtime {
 
-SampledSystem::SampledSystem(Engine& engine)
-    : engine_(engine), cadence_(cadence_of(engine)), discrete_(discrete_states(engine.description())) {
+SampledSystem::SampledSystem(Engine& engine, std::vector<Previous> discrete)
+    : engine_(engine), cadence_(cadence_of(engine)), discrete_(std::move(discrete)) {
   for (Slot i = 0; i < engine.description().states; ++i) slots_.push_back(kFirstStateSlot + i);
   for (const Previous& state : discrete_) slots_.push_back(state.value);
   for (std::size_t row = 0; row < size(); ++row) {

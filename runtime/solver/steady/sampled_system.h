@@ -13,8 +13,8 @@ namespace sheave::runtime {
 class SampledSystem final : public System {
  public:
   /// The engine has begun, has running samples, and must outlive this. It is taken through one period, so that what
-  /// only a first tick does is over. Throws a Failure.
-  explicit SampledSystem(Engine& engine);
+  /// only a first tick does is over. `discrete` are the Reals that the ticks change. Throws a Failure.
+  SampledSystem(Engine& engine, std::vector<Previous> discrete);
 
   /// Of all its states.
   const std::vector<Slot>& slots() const { return slots_; }

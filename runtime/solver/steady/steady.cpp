@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "runtime/engine/cadence.h"
+#include "runtime/engine/hidden_controllers.h"
 #include "runtime/failure.h"
 #include "runtime/solver/model_system.h"
 #include "runtime/solver/steady/sampled_system.h"
@@ -192,11 +193,16 @@ void Steady::find() {
         Code::Unsupported, site, "a steady start of a model with delay() or spatialDistribution() is not supported"));
   }
   Witness* const witness = engine_.show_to(nullptr);
-  refuse_hidden_controllers(engine_, {});
+  const ReadGraph graph(description, engine_.machine().explainer());
+  HiddenControllers controllers(engine_, graph, {}, {});
+  controllers.check_timed();
+  const Vector slots = engine_.machine().slots();
   start_ = present();
-  if (!running_samples(engine_).empty() && !discrete_states(description).empty()) {
-    const Vector slots = engine_.machine().slots();
-    auto sampled = std::make_unique<SampledSystem>(engine_);
+  std::vector<Previous> ticking =
+      running_samples(engine_).empty() ? std::vector<Previous>() : discrete_states(description);
+  std::erase_if(ticking, [&](const Previous& each) { return !graph.follows_ticks({each.value}); });
+  if (!ticking.empty()) {
+    auto sampled = std::make_unique<SampledSystem>(engine_, std::move(ticking));
     slots_ = sampled->slots();
     system_ = std::move(sampled);
     for (const Slot slot : std::span(slots_).subspan(start_.size())) start_.push_back(slots[slot]);
@@ -204,9 +210,12 @@ void Steady::find() {
   states_ = present();
   peaks_.assign(states_.size(), 0);
 
-  double length = kFirstStep;
+  double length = kFirstStep, elapsed = 0;
   for (int steps = 0, switches = 0; !states_.empty(); ++steps) {
-    if (switches > kMostSwitches) throw Failure(refusal("this condition keeps switching", last_switch_));
+    if (switches > kMostSwitches) {
+      controllers.check_moved(true);
+      throw Failure(refusal("this condition keeps switching", last_switch_));
+    }
     if (steps > kMostSteps || length > kLongestStep || length < kShortestStep) {
       if (!obstacle_ && !linearize(states_, kSettled)) throw Failure(engine_.machine().failure());
       throw Failure(obstacle_ ? *obstacle_ : blame(judge(1)));
@@ -217,17 +226,40 @@ void Steady::find() {
       length *= kCut;
     } else if (const double share = take(*end); share < 1) {
       ++switches;
+      elapsed += share * length;
       length = std::max(kCut * share * length, kFirstStep);
     } else {
       for (std::size_t i = 0; i < peaks_.size(); ++i) peaks_[i] = std::max(peaks_[i], std::abs(states_[i]));
+      elapsed += length;
       if (length >= kSettled && conclude(length)) break;
       length *= iterations <= kQuick ? kGrowth : kSlowGrowth;
     }
   }
+  forget_search(graph, slots);
   switch_at(Vector(states_));
+  // The search may have left a threshold as far ahead as it went.
+  controllers.check_moved(true, 2 * elapsed);
   warn_of_sources();
   engine_.accept_event();
   engine_.show_to(witness);
+}
+
+/// What only watches the motion, as a counter of an encoder's edges does, gets back its value from the `start` slots.
+void Steady::forget_search(const ReadGraph& graph, const Vector& start) {
+  const Description& description = engine_.description();
+  const Explainer& explainer = engine_.machine().explainer();
+  std::vector<Slot> acting(description.states);
+  std::iota(acting.begin(), acting.end(), kFirstStateSlot + description.states);
+  for (const SiteId site : explainer.sites_of(description.routines.event_actions))
+    std::ranges::copy(explainer.reads_of(site), std::back_inserter(acting));
+  acting = graph.sources(std::move(acting), ReadGraph::Reach::All);
+  std::ranges::sort(acting);
+  for (const Previous& each : description.previous) {
+    if (!each.discrete || same_value(start[each.value], engine_.slots()[each.value])) continue;
+    if (std::ranges::binary_search(acting, each.value) || graph.follows_ticks({each.value})) continue;
+    engine_.set(each.value, start[each.value]);
+    engine_.set(each.previous, start[each.value]);
+  }
 }
 
 void Steady::warn_of_sources() {

@@ -11,6 +11,8 @@
 
 namespace sheave::runtime {
 
+class ReadGraph;
+
 class Steady {
  public:
   /// The engine has begun, and must outlive this.
@@ -49,6 +51,7 @@ class Steady {
   bool polish(double span);
   bool conclude(double span);
   void take_back_drift();
+  void forget_search(const ReadGraph& graph, const Vector& start);
   void warn_of_sources();
   std::string describe(std::size_t i) const;
   Message refusal(const std::string& cause, SiteId site) const;
