@@ -116,7 +116,7 @@ std::optional<MatrixView> Integrator::renew_couplings() {
   uncoupled_steps_ = 0;
   system_->retreat();
   if (system_->evaluate_at(time_, scaling_.states()) == nullptr || !system_->jacobian()) return std::nullopt;
-  scaling_.couple(*system_->new_jacobian);
+  scaling_.couple(*system_->new_jacobian, length_ > 0 ? length_ : kNever);
   return std::exchange(system_->new_jacobian, std::nullopt);
 }
 
@@ -225,6 +225,7 @@ bool Integrator::advance(double limit, double longest) {
 void Integrator::review(double length, double longest, std::uint64_t attempts) {
   constexpr std::uint64_t kStepsBetweenLooks = 4, kStepsBetweenMeasures = 200;
   constexpr double kShortShare = 3e-3;  // Of the horizon.
+  constexpr double kOutgrown = 10;
   length_ = length;
   ++counts_.steps;
   ++counts_.steps_by_method[static_cast<std::size_t>(method_)];
@@ -235,14 +236,15 @@ void Integrator::review(double length, double longest, std::uint64_t attempts) {
   if (looks) look_at_worst_state();
   scaling_.observe(time_, method.states(), slopes_);
   const bool renewed = system_->new_jacobian.has_value();
-  if (renewed) scaling_.couple(*std::exchange(system_->new_jacobian, std::nullopt));
+  if (renewed) scaling_.couple(*std::exchange(system_->new_jacobian, std::nullopt), length);
   if (looks && is_short && worst_.grows && time_ < system_->limit && forecast_backoff_.is_due())
     forecast(system_->limit);
   if (looks && worst_.jitters && jitter_backoff_.is_due()) {
     jitter_backoff_.note(measure_noise(true));
   } else if (stumbled && noise_backoff_.is_due()) {
     noise_backoff_.note(measure_noise(false));
-  } else if (scaling_.is_noisy() && ++unmeasured_steps_ > kStepsBetweenMeasures) {
+  } else if (scaling_.is_noisy() &&
+             (++unmeasured_steps_ > kStepsBetweenMeasures || length > kOutgrown * scaling_.noisy_step())) {
     measure_noise(false);
   }
   const bool restarted = std::exchange(restarted_, false);
@@ -289,12 +291,14 @@ bool Integrator::measure_noise(bool blames_worst) {
   const double time = system_->local(time_), length = std::max(length_, scaling_.instant());
   std::vector<double> noise = probe_noise(*system_, time, experiment_.resolution(time_), scaling_.states());
   add_rounding_nearby(noise);
+  if (blames_worst && length < kHopelessShare * experiment_.horizon()) stairs_[worst_.state] = worst_.error / length_;
   if (const std::optional<MatrixView> jacobian = renew_couplings()) {
-    if (blames_worst && length < kHopelessShare * experiment_.horizon()) {
-      const double stairs =
-          probe_stairs(*system_, time, scaling_.states(), *jacobian, worst_.state, worst_.error / length_);
-      noise[worst_.state] = std::max(noise[worst_.state], stairs);
-    }
+    std::erase_if(stairs_, [&](const auto& entry) {
+      const auto [state, jump] = entry;
+      const double found = probe_stairs(*system_, time, scaling_.states(), *jacobian, state, jump);
+      noise[state] = std::max(noise[state], found);
+      return found == 0;
+    });
   }
   return scaling_.allow_for_noise(noise, length, stepper().traits().strictness,
                                   blames_worst ? std::optional(worst_.state) : std::nullopt);
@@ -341,6 +345,15 @@ std::span<const double> Integrator::allowed_errors() {
   if (weights_.empty()) return {};
   scaling_.weigh(scaling_.states(), std::max(length_, scaling_.instant()), stepper().traits().strictness, weights_);
   for (double& weight : weights_) weight = 1 / weight;
+  return weights_;
+}
+
+std::span<const double> Integrator::likely_errors() {
+  constexpr double kMargin = 100;  // Over the stepper's estimate.
+  allowed_errors();
+  const std::span<const double> found = started_ ? stepper().errors() : std::span<const double>();
+  for (std::size_t i = 0; i < weights_.size(); ++i)
+    weights_[i] = found.empty() ? 0 : std::min(weights_[i], kMargin * std::abs(found[i]));
   return weights_;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -52,8 +53,8 @@ class Integrator {
   /// Whether the last step has leapt over something. `slopes` are the true derivatives at `time`, which is inside the
   /// step, and stand for the stretch from `since`. The calls for one step add up.
   bool has_overlooked(double since, double time, bool is_corner, std::span<const double> slopes);
-  /// The error that each state may have in the last step. They last until the next call.
-  std::span<const double> allowed_errors();
+  /// The error that each state may well have from the last step. They last until the next call.
+  std::span<const double> likely_errors();
 
   const Scaling& scaling() const { return scaling_; }
 
@@ -79,6 +80,7 @@ class Integrator {
   std::size_t worst_state(double length);
   void look_at_worst_state();
   bool measure_noise(bool blames_worst);
+  std::span<const double> allowed_errors();
   void add_rounding_nearby(std::vector<double>& noise);
   bool exceeds(double tolerances);
   bool recover();
@@ -104,7 +106,8 @@ class Integrator {
   std::uint64_t uncoupled_steps_ = 0, unmeasured_steps_ = 0;
   Backoff noise_backoff_, jitter_backoff_, forecast_backoff_;
   Worst worst_;
-  int setbacks_ = 0;  ///< In a row, near `setback_time_`.
+  std::map<std::size_t, double> stairs_;  ///< The states whose derivatives move in stairs, and about how high.
+  int setbacks_ = 0;                      ///< In a row, near `setback_time_`.
   double setback_time_ = -kNever;
   std::vector<double> slopes_, defect_, weights_, work_;
 };

@@ -27,20 +27,33 @@ std::vector<double> probe_noise(System& system, double time, double resolution, 
   return moved;
 }
 
+/// Stairs keep to the Jacobian's slope over many of them, and not within one. Corners do the opposite.
 double probe_stairs(System& system, double time, std::span<const double> states, MatrixView jacobian, std::size_t row,
                     double jump) {
-  constexpr double kStairs = 300, kMostShare = 0.1;
+  constexpr double kStairs = 300, kMostShare = 0.1, kPartOfOne = 0.01, kMostMiss = 0.3;
   const Pattern& pattern = *jacobian.pattern;
-  std::vector<double> moved(states.begin(), states.end());
-  std::array<double, kNoisePoints> values{};
-  for (double& value : values) {
+  std::vector<double> moved(states.size());
+  double rise = 0;  // That the Jacobian gives, for the last value.
+  const auto value_after = [&](double stairs) {
+    std::ranges::copy(states, moved.begin());
+    rise = 0;
     for (std::uint32_t k = pattern.starts[row]; k < pattern.starts[row + 1]; ++k) {
       const std::uint32_t column = pattern.columns[k];
-      if (column < moved.size() && jacobian.values[k] != 0)
-        moved[column] += kStairs * std::abs(scatter(k)) * jump / jacobian.values[k];
+      if (column >= moved.size() || jacobian.values[k] == 0) continue;
+      const double own = stairs * std::abs(scatter(k)) * jump;
+      moved[column] += own / jacobian.values[k];
+      rise += own;
     }
     const double* found = system.evaluate(time, moved);
-    value = found != nullptr ? found[row] : NAN;
+    return found != nullptr ? found[row] : NAN;
+  };
+  const double here = value_after(0);
+  const auto keeps_to_slope = [&](double value) { return std::abs(value - here - rise) <= kMostMiss * rise; };
+  if (keeps_to_slope(value_after(kPartOfOne))) return 0;
+  std::array<double, kNoisePoints> values{};
+  for (int point = 0; point < kNoisePoints; ++point) {
+    values[point] = value_after(kStairs * (point + 1));
+    if (!keeps_to_slope(values[point])) return 0;
   }
   const double level = noise_level(values);
   return level <= kMostShare * kStairs * jump ? level : 0;

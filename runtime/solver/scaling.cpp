@@ -74,8 +74,8 @@ Scaling::Scaling(std::span<const State> states, const Experiment& experiment)
     kinds_.push_back(state.kind);
     greatest_.resize(std::max<std::size_t>(greatest_.size(), state.kind + 1));
   }
-  for (auto* zeros : {&states_, &slopes_, &expected_, &steepest_, &recent_, &recent_coupled_, &drives_, &noise_,
-                      &spans_, &own_sizes_, &shared_sizes_, &sizes_, &shares_}) {
+  for (auto* zeros : {&states_, &slopes_, &expected_, &steepest_, &recent_, &recent_coupled_, &drives_, &floors_,
+                      &noise_, &spans_, &own_sizes_, &shared_sizes_, &sizes_, &shares_}) {
     zeros->resize(states.size());
   }
   lowest_.assign(states.size(), kNever);
@@ -161,8 +161,7 @@ void Scaling::find_sizes() {
     // A state that only passes through zero keeps its slope, and so its size.
     const double remnant = larger(recent_[i], span * std::abs(slopes_[i]) / (steepest + kLeastSize));
     const double faded = smaller(span, larger(larger(slack * remnant, drive), depths_[i] * span));
-    const double least = kLeastDriveShare * drives_[i];
-    const double inferred = larger(larger(faded, least), larger(expected_[i], kLeastSize));
+    const double inferred = larger(larger(faded, floors_[i]), larger(expected_[i], kLeastSize));
     spans_[i] = nominal > 0 ? 0 : span;
     const double peak = larger(larger(highest_[i], -lowest_[i]), value);
     own_sizes_[i] = nominal > 0 ? smaller(nominal + value, larger(inferred, kNominalSlack * peak)) : inferred;
@@ -208,13 +207,21 @@ void Scaling::share_sizes() {
   }
 }
 
-void Scaling::couple(const MatrixView& jacobian) {
+/// Beside a point of infinite slope the terms look huge, but only for a moment. So they loosen a tolerance only if two
+/// Jacobians in a row show them, and only by what they could do in a few steps.
+void Scaling::couple(const MatrixView& jacobian, double step) {
+  constexpr double kSteps = 100;
   couplings_.renew(jacobian);
+  floors_.swap(drives_);
   std::ranges::fill(drives_, 0.0);
   for (std::uint32_t i = 0; i < states_.size(); ++i) {
     for (const auto [to, gain] : couplings_.from(i)) drives_[to] += gain * std::abs(states_[i]);
     if (couplings_.grows(i)) depths_[i] = kDeepestDecay;
     ring_times_[i] = couplings_.ringing(i) > 0 ? kRingingSlack / couplings_.ringing(i) : kHuge;
+  }
+  for (std::size_t i = 0; i < floors_.size(); ++i) {
+    const double lasting = std::min(kSteps * step / couplings_.response_times()[i], 1.0);
+    floors_[i] = kLeastDriveShare * lasting * (step == kNever ? drives_[i] : std::min(floors_[i], drives_[i]));
   }
   recent_coupled_ = recent_;
   find_sizes();
@@ -247,10 +254,12 @@ bool Scaling::allow_for_noise(std::span<const double> noise, double step, double
       }
     }
   }
+  // Noise that is not found again may have been local, so longer steps must not err by more for it.
+  const double fading = kFading * std::min(std::exchange(noisy_step_, step) / step, 1.0);
   bool loosened = false;
   is_noisy_ = false;
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    const double before = std::exchange(noise_[i], std::max(margins_[i] * levels[i], kFading * noise_[i]));
+    const double before = std::exchange(noise_[i], std::max(margins_[i] * levels[i], fading * noise_[i]));
     const double tolerance = strictness * experiment_.tolerance * sizes_[i];
     if (this->noise(i) < kLeastShare * tolerance) noise_[i] = 0;
     is_noisy_ |= noise_[i] > 0;

@@ -31,14 +31,16 @@ class Scaling {
   void restart(double time, std::span<const double> states, std::span<const double> slopes);
   /// Until the time `until`, the states count as at least this large. Returns whether that matters for any.
   bool expect(std::span<const double> sizes, double until);
-  /// A Jacobian from near the states last observed.
-  void couple(const MatrixView& jacobian);
+  /// A Jacobian from near the states last observed, when steps were of this length.
+  void couple(const MatrixView& jacobian, double step = kNever);
   /// The rounding noise that has been found in each derivative, when steps were of this length. Returns whether that
   /// has loosened some state's tolerance. The `culprit` jitters, and holds the steps back.
   bool allow_for_noise(std::span<const double> noise, double step, double strictness,
                        std::optional<std::size_t> culprit);
   /// Whether any state's tolerance allows for noise.
   bool is_noisy() const { return is_noisy_; }
+  /// The length of the steps when noise was last allowed for.
+  double noisy_step() const { return noisy_step_; }
 
   /// One over the error that each state may have in a step of length `step`, from the states last observed to `end`.
   /// The tolerance is multiplied by `strictness`.
@@ -68,7 +70,7 @@ class Scaling {
 
   Experiment experiment_;
   Couplings couplings_;
-  double instant_ = 0;
+  double instant_ = 0, noisy_step_ = kNever;
   double expected_until_ = kNever;
   std::uint64_t observations_ = 0;
   bool is_noisy_ = false;
@@ -83,6 +85,7 @@ class Scaling {
   std::vector<double> recent_coupled_;  ///< `recent_` when the Jacobian was taken.
   std::vector<double> ring_times_;      ///< What turns `steepest_` into a size; huge unless it rings.
   std::vector<double> drives_;          ///< How far the other states' terms would move it, if they did not cancel.
+  std::vector<double> floors_;          ///< The size at which the tolerance would reach the rounding of those terms.
   std::vector<double> noise_;           ///< The error that is allowed for noise, for each second of a step.
   std::vector<double> margins_;         ///< The factor from the noise that is found to that allowance.
   std::vector<double> depths_;          ///< The share of its span down to which a decay is followed.

@@ -57,3 +57,46 @@ def test_every_lobe_is_felt_however_far_apart_the_rows_are(pulse, seed, tmp_path
     random = np.random.default_rng(seed)
     speed = 10 ** random.uniform(2, 4)
     assert abs(area_error(tmp_path, pulse, LOBES[pulse], 0, speed, speed * random.uniform(-0.9, 3))) < 1e-2
+
+
+# Of an angle a and a half width w, each with one pulse in a turn, at a = 0.
+S, NP_S = "sin(a/2)/(w/2)", lambda a, w: np.sin(a / 2) / (w / 2)
+TRAINS = {
+    f"max(0, 1 - abs({S}))": lambda a, w: np.maximum(0, 1 - np.abs(NP_S(a, w))),
+    f"max(0, 1 - ({S})^2)": lambda a, w: np.maximum(0, 1 - NP_S(a, w) ** 2),
+    f"sqrt(max(0, 1 - ({S})^2))": lambda a, w: np.sqrt(np.maximum(0, 1 - NP_S(a, w) ** 2)),
+    f"exp(-({S})^2)": lambda a, w: np.exp(-NP_S(a, w) ** 2),
+    f"1/(1 + ({S})^4)": lambda a, w: 1 / (1 + NP_S(a, w) ** 4),
+    f"tanh({S} + 1) - tanh({S} - 1)": lambda a, w: np.tanh(NP_S(a, w) + 1) - np.tanh(NP_S(a, w) - 1),
+    "max(0, min(sin(a + w), -sin(a - w)))/w": lambda a, w: np.maximum(0, np.minimum(np.sin(a + w), -np.sin(a - w))) / w,
+    "opened*unclosed": lambda a, w: 1.0 * (np.abs(a) < w),
+    "opened*unclosed*sin(a + w)*sin(w - a)/w^2": lambda a, w: (np.abs(a) < w) * np.sin(a + w) * np.sin(w - a) / w**2,
+    f"noEvent(if sin(a) > 0 then exp(-abs({S})) else 0)": lambda a, w: (a > 0) * np.exp(-np.abs(NP_S(a, w))),
+}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHEAVE_SEEDS", 6))))
+@pytest.mark.parametrize("pulse", TRAINS)
+def test_no_pulse_of_a_train_is_lost_even_if_the_first_did_nothing(pulse, seed, tmp_path):
+    random = np.random.default_rng([seed, len(pulse)])
+    width, rate, phase = 10 ** random.uniform(-4, -1.5), 10 ** random.uniform(-1, 3), random.uniform(0.3, 0.7)
+    idle, turns = random.choice([0, 30]), 50
+    source = tmp_path / "M.mo"
+    source.write_text(f"""
+        model M
+          constant Real w = {width}, rate = {rate};
+          Real x(start = 0, fixed = true), area(start = 0, fixed = true);
+          Real a = {2 * np.pi}*({random.choice(["x", "rate*time"])} - {phase});
+          Real opened = noEvent(if sin(a + w) > 0 then 1 else 0), unclosed = noEvent(if sin(a - w) < 0 then 1 else 0);
+        equation
+          der(x) = rate;
+          der(area) = rate*(1 + min(1, max(0, 20*(x - {idle})))*({pulse})/w);
+          annotation(experiment(StopTime = {turns / rate}));
+        end M;""")
+    command = [os.environ["SHEAVE"], "simulate", str(source), "--select", "area", "-o", "-",
+               "--solver", ["auto", "ida", "radau", "ida"][seed % 4]]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    a = np.linspace(-30 * width, 30 * width, 600_001)
+    one = np.trapz(TRAINS[pulse](a, width), a) / (2 * np.pi * width)
+    felt = (np.loadtxt(io.StringIO(run.stdout), delimiter=",", skiprows=1)[-1, 1] - turns) / one
+    assert felt == pytest.approx(turns - idle, abs=0.5)

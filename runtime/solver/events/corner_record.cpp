@@ -10,11 +10,13 @@ namespace {
 /// So many of a channel's corners must have been harmless before any is passed over; or one of each of so many others.
 constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 16;
 
-/// Two corners of one equation at different times may be the edges of a pulse.
-bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) {
+/// Two corners at different times may be the edges of a pulse, which a factor of zero has hidden so far.
+bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
   constexpr double kSameShare = 1e-12;
-  return a.site == b.site && std::abs(a.before / (a.before - a.after) - b.before / (b.before - b.after)) > kSameShare;
+  return std::abs(a.before / (a.before - a.after) - b.before / (b.before - b.after)) > kSameShare;
 }
+
+bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) { return a.site == b.site && are_apart(a, b); }
 
 }  // namespace
 
@@ -25,9 +27,10 @@ CornerRecord::Entry& CornerRecord::entry_of(const Channels::Crossing& corner) {
   return entry;
 }
 
-const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners) {
+const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool follows_corner) {
   kept_.clear();
   spared_.clear();
+  const bool is_lone = !follows_corner && std::ranges::adjacent_find(corners, are_apart) == corners.end();
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Channels::Crossing& corner = corners[i];
     const Entry& entry = entry_of(corner);
@@ -35,7 +38,7 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners) {
     const bool may_hide = Signal::kind_of(corner.source) != Signal::Kind::Corner ||
                           (i > 0 && is_window(corners[i - 1], corner)) ||
                           (i + 1 < corners.size() && is_window(corners[i + 1], corner));
-    if (!may_hide && (entry.own.spares(kLeastOwn) || entry.shared->spares(kLeastShared))) {
+    if (!may_hide && ((is_lone && entry.own.spares(kLeastOwn)) || entry.shared->spares(kLeastShared))) {
       spared_.push_back(corner.channel);
     } else {
       kept_.push_back(corner);
@@ -65,7 +68,7 @@ void CornerRecord::begin_trial(double until) {
 /// A signal that crosses within the stride, and did not show it at the stride's end, has crossed twice.
 void CornerRecord::hear(const Channels::Verdict& verdict, double time) {
   const auto is_new = [this](const Channels::Crossing& corner) { return entry_of(corner).seen != trial_; };
-  if (time < trial_end_ && (verdict.insistent || std::ranges::any_of(verdict.corners, is_new))) convict();
+  if (time < trial_end_ && (verdict.insistent || std::ranges::any_of(verdict.corners, is_new))) convict(false);
 }
 
 void CornerRecord::acquit(const Crossings& corners) {
@@ -78,8 +81,12 @@ void CornerRecord::acquit(const Crossings& corners) {
   }
 }
 
-void CornerRecord::convict() {
-  for (const std::uint32_t channel : std::exchange(tried_, {})) entries_[channel].own = *entries_[channel].shared = {};
+void CornerRecord::convict(bool felt) {
+  for (const std::uint32_t channel : tried_) {
+    Entry& entry = entries_[channel];
+    entry.own = *entry.shared = {};
+    entry.felt |= felt;
+  }
 }
 
 }  // namespace sheave::runtime

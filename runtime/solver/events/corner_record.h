@@ -21,8 +21,9 @@ class CornerRecord {
   /// `text_of` gives one number to all the instances of an equation of the source text.
   explicit CornerRecord(std::function<std::uint32_t(SiteId)> text_of) : text_of_(std::move(text_of)) {}
 
-  /// Those of a stride's corners that must be located. The result lasts until the next call.
-  const Crossings& sift(const Crossings& corners);
+  /// Those of a stride's corners that must be located. It `follows_corner` if it starts at about the last one. The
+  /// result lasts until the next call.
+  const Crossings& sift(const Crossings& corners, bool follows_corner);
   /// That stride has been accepted, and so its other corners have been passed over.
   void pass();
 
@@ -32,8 +33,9 @@ class CornerRecord {
   void hear(const Channels::Verdict& verdict, double time);
   /// These have been located, and are taken not to matter unless `convict` follows.
   void acquit(const Crossings& corners);
-  /// Those on trial matter.
-  void convict();
+  /// Those on trial matter. They are `felt` if that has shown in the derivatives.
+  void convict(bool felt);
+  bool was_ever_felt(std::uint32_t channel) const { return channel < entries_.size() && entries_[channel].felt; }
 
  private:
   struct Standing {
@@ -47,6 +49,7 @@ class CornerRecord {
     Standing own;
     Standing* shared = nullptr;
     std::uint64_t seen = 0;  ///< The last trial whose stride showed a corner of it.
+    bool felt = false;
   };
 
   Entry& entry_of(const Channels::Crossing& corner);

@@ -29,7 +29,9 @@ CrossingSearch::Guess CrossingSearch::extrapolate(const Track& track) const {
   const auto is_inside = [this](double move) {
     return times_[0] + move >= bracket_.low && times_[0] + move <= bracket_.high;
   };
-  if (is_inside(curved)) return {times_[0] + curved, std::abs(curved - straight)};
+  // A value that is exactly on the level may rest there, as rounding noise often does.
+  const bool is_on_level = newest == 0 || middle == 0;
+  if (is_inside(curved)) return {times_[0] + curved, is_on_level ? HUGE_VAL : std::abs(curved - straight)};
   if (is_inside(straight)) return {times_[0] + straight, HUGE_VAL};
   const Channels::Crossing& ends = track.crossing;
   return {std::lerp(bracket_.low, bracket_.high, (ends.before - target(track)) / (ends.before - ends.after)), HUGE_VAL};

@@ -29,7 +29,7 @@ Lookout::Lookout(Subject& subject, const Experiment& experiment, double blind_st
 
 void Lookout::restart(double time) {
   read(time);
-  record_.sift({});
+  record_.sift({}, true);
   accept(time, true, false);
   corner_.reset();
 }
@@ -52,10 +52,21 @@ bool Lookout::skip(double end) {
   return true;
 }
 
+/// Whether a stride to `time` would leave no reading well between that and the last corner. An arch between two corners
+/// is nothing at either.
+bool Lookout::leaps_from_corner(double time) const {
+  constexpr double kMostShare = 0.85;
+  return time - time_ > kMostShare * (time - fresh_time_);
+}
+
 /// The end of the next stride. What is left is divided evenly, so that no sliver remains.
 double Lookout::plan(double end) const {
   constexpr double kStretch = 1.01;
-  if (corner_) end = std::min(end, time_ < corner_->low ? corner_->low : corner_->high);
+  if (corner_) {
+    const double way = corner_->low - time_;
+    const bool leaps = leaps_from_corner(corner_->low) && way > 2 * grain(time_);
+    end = std::min(end, leaps ? time_ + way / 2 : way > 0 ? corner_->low : corner_->high);
+  }
   if (channels_.has_opaque() && end - time_ > kStretch * experiment_.interval && end <= experiment_.stop) {
     // These are usually the times of the rows, which then need no evaluations of their own.
     const double row = std::floor((time_ - experiment_.start) / experiment_.interval + (kStretch - 1)) + 1;
@@ -78,7 +89,10 @@ Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
   channels_.accept(time, afresh);
   record_.pass();
   time_ = time;
-  if (afresh) stride_ = kFreshShare * std::min(stride_, longest_stride());
+  if (afresh) {
+    fresh_time_ = time;
+    stride_ = kFreshShare * std::min(stride_, longest_stride());
+  }
   return event ? Finding::Event : afresh ? Finding::Corner : Finding::Clear;
 }
 
@@ -98,7 +112,7 @@ Lookout::Finding Lookout::move(double end) {
     const bool arrives = corner_ && time == corner_->low;
     const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : Plain);
     record_.hear(verdict, time);
-    const Crossings& corners = record_.sift(verdict.corners);
+    const Crossings& corners = record_.sift(verdict.corners, leaps_from_corner(time));
     const bool objects = verdict.doubtful || verdict.load > 1, has_corners = !corners.empty();
     const bool is_fine = is_least || (length <= 2 * grain(time) && !verdict.insistent);
     // A signal that moves too far even in the shortest stride has jumped, which counts as a corner.
@@ -200,7 +214,7 @@ void Lookout::measure_errors(double time) {
   if (!read(time)) values.clear();
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     const double level = kMargin * std::abs(channels_.value(i) - values[i]);
-    if (level > std::abs(values[i])) matters |= channels_.ignore(i, level);
+    if (level > std::abs(values[i]) && !record_.was_ever_felt(i)) matters |= channels_.ignore(i, level);
   }
   shake_backoff_.note(matters);
 }

@@ -49,7 +49,7 @@ class Lookout {
   /// Moves to `end` without a reading, if the model has no signals and that is within one stride.
   bool skip(double end);
   /// The step had overlooked something where the last move ended.
-  void note_overlooked() { record_.convict(); }
+  void note_overlooked() { record_.convict(true); }
 
   double time() const { return time_; }
   /// At `time()`.
@@ -63,6 +63,7 @@ class Lookout {
 
   double longest_stride() const;
   double grain(double time) const;
+  bool leaps_from_corner(double time) const;
   double plan(double end) const;
   bool read(double time);
   Finding accept(double time, bool afresh, bool event);
@@ -78,6 +79,7 @@ class Lookout {
   CornerRecord record_;
   std::vector<Signal> signals_;
   double time_ = 0, read_time_ = 0;
+  double fresh_time_ = 0;  ///< Of the last corner or restart.
   double stride_;
   std::optional<Bracket> corner_;  ///< The next one, once it has been located.
   double band_time_ = 0;

@@ -33,7 +33,7 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
 void ModelSubject::disturb(double share) {
   constexpr double kGuessError = 1e-4;
   states_.assign(engine_.states().begin(), engine_.states().end());
-  const std::span<const double> errors = integrator_.allowed_errors();
+  const std::span<const double> errors = integrator_.likely_errors();
   for (std::size_t i = 0; i < states_.size(); ++i) states_[i] += share * scatter(i) * errors[i];
   engine_.set_states(states_);
   engine_.get_guesses(guesses_);

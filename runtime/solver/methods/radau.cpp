@@ -127,6 +127,7 @@ class Radau final : public OneStepMethod {
       jacobian_ = jacobian->values;
       fresh_ = true;
       factored_length_ = 0;
+      rate_ = 1;  // It may be far worse than the old one, as beside a point of infinite slope.
     }
     stale_ = false;
     // The length of a step is rounded to what the time can hold.
@@ -236,7 +237,8 @@ class Radau final : public OneStepMethod {
         if (size * rate_ <= kTolerance && !relies_on_stiffness() && !is_thrown()) return true;
         continue;
       }
-      rate_ = size == 0 ? rate_ : std::max(rate, kLeastRate);
+      // A later iteration may be exact only because the earlier ones have worked down a chain of states.
+      rate_ = size == 0 && iterations_ == 1 ? rate_ : std::max(rate, iterations_ > 2 ? rate_ : kLeastRate);
       const bool converged = size == 0 || (rate < 1 && size * rate <= kTolerance * (1 - rate));
       if (!ignored && !is_thrown() && (converged || (size < kNoise && rate > kDivergentRate))) {
         stale_ = iterations_ > 2 || (rate > kSlowRate && size > kTolerance);
