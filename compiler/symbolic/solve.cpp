@@ -74,7 +74,9 @@ class Collector {
 
 class Solver {
  public:
-  Solver(Builder& builder, VariableId variable) : builder_(builder), variable_(variable) {}
+  /// Unless it `keeps_rests`, the rest of an expression that has the variable is not to be used.
+  Solver(Builder& builder, VariableId variable, bool keeps_rests = true)
+      : builder_(builder), variable_(variable), keeps_rests_(keeps_rests) {}
 
   /// The coefficient is null where the variable does not occur.
   std::optional<Linear> split(const Expr* expr) {
@@ -142,7 +144,7 @@ class Solver {
     const auto a = split(expr->operand(0));
     const auto b = a ? split(expr->operand(1)) : std::nullopt;
     if (!b || (a->coefficient && b->coefficient)) return std::nullopt;
-    const Expr* rest = a->coefficient || b->coefficient ? builder_.multiply(a->rest, b->rest) : expr;
+    const Expr* rest = keeps_rests_ && (a->coefficient || b->coefficient) ? builder_.multiply(a->rest, b->rest) : expr;
     if (a->coefficient) return Linear{builder_.multiply(a->coefficient, b->rest), rest};
     return Linear{b->coefficient ? builder_.multiply(a->rest, b->coefficient) : nullptr, rest};
   }
@@ -150,15 +152,15 @@ class Solver {
   std::optional<Linear> split_sum(const Expr* expr) {
     std::vector<const Expr*> coefficients;
     std::vector<const Expr*> rests;
-    rests.reserve(expr->count);
+    rests.reserve(keeps_rests_ ? expr->count : 0);
     for (const Expr* term : expr->operands()) {
       const auto parts = split(term);
       if (!parts) return parts;
       if (parts->coefficient) coefficients.push_back(parts->coefficient);
-      rests.push_back(parts->rest);
+      if (keeps_rests_) rests.push_back(parts->rest);
     }
     if (coefficients.empty()) return Linear{nullptr, expr};
-    return Linear{collect(coefficients, expr->type), builder_.sum(rests)};
+    return Linear{collect(coefficients, expr->type), keeps_rests_ ? builder_.sum(rests) : expr};
   }
 
   const Expr* collect(Exprs coefficients, const Type* type) {
@@ -252,6 +254,7 @@ class Solver {
 
   Builder& builder_;
   VariableId variable_;
+  bool keeps_rests_;
 };
 
 }  // namespace
@@ -260,6 +263,11 @@ std::optional<Linear> split_linear(Builder& builder, const Expr* expr, VariableI
   auto parts = Solver(builder, variable).split(expr);
   if (parts && !parts->coefficient) parts->coefficient = builder.zero(expr->type);
   return parts;
+}
+
+const Expr* coefficient_in(Builder& builder, const Expr* expr, VariableId variable) {
+  const auto parts = Solver(builder, variable, false).split(expr);
+  return !parts ? nullptr : parts->coefficient ? parts->coefficient : builder.zero(expr->type);
 }
 
 const Expr* solve(Builder& builder, const Expr* left, const Expr* right, VariableId variable) {

@@ -43,11 +43,20 @@ const Expr* Tangents::of(const Expr* expr) {
     case Op::Transport:
       return unless_zero(seed_(expr));
     default:
+      if (is_idle_product(expr)) return nullptr;
       if (const auto found = done_.find(expr); found != done_.end()) return found->second;
       const Builder::At at(builder_, expr->place);
       const Expr* tangent = unless_zero(of_operation(expr));
       return done_[expr] = tangent;
   }
+}
+
+/// A long sum is differentiated by each of its variables, so most of its terms are best dismissed without a record.
+bool Tangents::is_idle_product(const Expr* expr) {
+  const auto is_idle = [&](const Expr* factor) {
+    return (factor->is_literal() || factor->op == Op::Variable) && of(factor) == nullptr;
+  };
+  return expr->op == Op::Multiply && std::ranges::all_of(expr->operands(), is_idle);
 }
 
 const Expr* Tangents::derived_call(const Expr* call) {

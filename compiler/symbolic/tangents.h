@@ -104,6 +104,7 @@ class Tangents {
  private:
   using Memo = std::unordered_map<const ir::Expr*, const ir::Expr*>;
 
+  bool is_idle_product(const ir::Expr* expr);
   const ir::Expr* of_operation(const ir::Expr* expr);
   std::vector<const ir::Expr*> of_operands(const ir::Expr* expr);
   const ir::Expr* of_sum(const ir::Expr* expr);

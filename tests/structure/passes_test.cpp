@@ -165,6 +165,13 @@ TEST(Tearing, ALadderIsCutBeforeItAmplifiesErrors) {
   EXPECT_GE(Passes(ladder(40, "100")).sorted().schedule.loops.at(0).unknowns.size(), 5);
 }
 
+TEST(Tearing, ADenseSystemKeepsItsOwnUnknowns) {
+  const Sorted sorted =
+      Passes("Real y[70]; equation {{if i == j then 70 else sin(i*j) for j in 1:70} for i in 1:70}*y = fill(time, 70);")
+          .sorted();
+  EXPECT_EQ(sorted.schedule.loops.at(0).unknowns.size(), 70);
+}
+
 TEST(Sort, ARelationInALoopIsCut) {
   const Sorted sorted = Passes("Real s, v; equation v = if s > 0 then 0 else s; v + 2*s = sin(time);").sorted();
   ASSERT_FALSE(sorted.schedule.mixed_loops.empty());

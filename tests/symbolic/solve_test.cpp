@@ -51,6 +51,7 @@ TEST(Solve, RandomSolutionsSatisfyTheirEquations) {
     sample.set(sample.variable("b"), random.number());
     const double coefficient = sample.value(parts->coefficient);
     const double rest = sample.value(parts->rest);
+    EXPECT_TRUE(ir::same(coefficient_in(sample.builder, residual, x->variable), parts->coefficient));
     if (std::fabs(coefficient) < 1e-3) continue;
     const double root = sample.value(solve(sample.builder, equation.left, equation.right, x->variable));
     sample.set(x, root);

@@ -15,6 +15,9 @@ constexpr int kLongestChain = 100;
 /// The gain is not known through coefficients that get their values only in the run, so a chain has few of those. Three
 /// are one section of a ladder. A nonlinear block is allowed more parameters, since each new unknown needs a guess.
 constexpr int kMostUncertain = 3, kMostUncertainIfNonlinear = 7, kMostVarying = 3;
+/// In a linear block, a variable in more equations than this is an unknown. Solved for, it would pass its gain and its
+/// terms on to all of them, as in a dense matrix.
+constexpr std::size_t kMostUses = 32;
 /// In a block up to this size every variable is tried as the next unknown; in a larger one only a few, near the last.
 constexpr std::size_t kSmallBlock = 128, kCandidates = 10, kLongestTrial = 256;
 
@@ -27,8 +30,14 @@ class Tearer {
   }
 
   Tearing run() {
+    // These are all settled first, lest one follow from another.
     for (Index i = 0; i < nodes_.size(); ++i) {
-      if (!nodes_[i].solvable) adopt(i);
+      if (result_.linear && nodes_[i].rows.size() > kMostUses) settle(i, kNone, {});
+    }
+    spread(0, nodes_.size());
+    widen_frontier(0);
+    for (Index i = 0; i < nodes_.size(); ++i) {
+      if (!nodes_[i].solvable && !nodes_[i].settled) adopt(i);
     }
     while (settled_.size() < nodes_.size()) adopt(best_candidate());
     std::vector<bool> used(rows_.size());
@@ -98,19 +107,19 @@ class Tearer {
     for (const VariableId id : equation.reads) {
       const auto found = local_.find(id);
       if (found == local_.end()) continue;
-      const auto parts = symbolic::split_linear(variables_.build, residual, id);
-      const std::optional<double> value = parts ? values(parts->coefficient) : std::nullopt;
+      const Expr* coefficient = symbolic::coefficient_in(variables_.build, residual, id);
+      const std::optional<double> value = coefficient ? values(coefficient) : std::nullopt;
       const bool solvable = value && std::isnormal(*value) && !is_delayed(found->second);
       Node& node = nodes_[found->second];
       node.solvable |= solvable;
       node.rows.push_back(row);
-      const Size size = parts ? size_of(parts->coefficient, values) : Size{};
+      const Size size = coefficient ? size_of(coefficient, values) : Size{};
       rows_[row].terms.push_back({found->second, size, solvable});
       if (size.doubt == Doubt::Varies) {
-        const Expr* factor = parts ? parts->coefficient : variables_.node(id);
+        const Expr* factor = coefficient ? coefficient : variables_.node(id);
         varying.insert(factor->op == Op::Negate ? factor->operand(0) : factor);
       }
-      if (!value && !(parts && is_coefficient(parts->coefficient))) {
+      if (!value && !(coefficient && is_coefficient(coefficient))) {
         node.nonlinear = true;
         result_.linear = false;
       }
@@ -194,6 +203,11 @@ class Tearer {
   void propagate(Index unknown, std::size_t most) {
     const std::size_t first = settled_.size();
     settle(unknown, kNone, {.blind = nodes_[unknown].solvable && !picks_root(unknown)});
+    spread(first, most);
+  }
+
+  /// Solves what follows from the variables that were settled from `first` on.
+  void spread(std::size_t first, std::size_t most) {
     for (std::size_t next = first; next < settled_.size() && next - first < most; ++next) {
       for (const Index row : nodes_[settled_[next]].rows) {
         if (rows_[row].open == 1) solve_if_safe(row);
@@ -204,6 +218,10 @@ class Tearer {
   void adopt(Index unknown) {
     const std::size_t first = settled_.size();
     propagate(unknown, nodes_.size());
+    widen_frontier(first);
+  }
+
+  void widen_frontier(std::size_t first) {
     for (std::size_t i = first; i < settled_.size(); ++i) {
       frontier_.insert(frontier_.end(), nodes_[settled_[i]].rows.begin(), nodes_[settled_[i]].rows.end());
     }
