@@ -1,10 +1,30 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "runtime/algebra/lanes.h"
 #include "runtime/algebra/lu.h"
 
 namespace sheave::runtime {
 namespace {
+
+/// A row with this many entries is worth taking in lanes.
+constexpr std::size_t kLong = 24;
+
+double dot_product(const double* a, const double* b, std::size_t first, std::size_t end) {
+  return run_wide([=] {
+    Lanes even{}, odd{};
+    std::size_t k = first;
+    for (; k + 2 * kLanes <= end; k += 2 * kLanes) {
+      even += lanes_at(a + k).all * lanes_at(b + k).all;
+      odd += lanes_at(a + k + kLanes).all * lanes_at(b + k + kLanes).all;
+    }
+    even += odd;
+    double sum = (even[0] + even[2]) + (even[1] + even[3]);
+    for (; k < end; ++k) sum += a[k] * b[k];
+    return sum;
+  });
+}
 
 /// Gaussian elimination by rows, with scaled partial pivoting.
 class DenseLu final : public Lu {
@@ -30,7 +50,7 @@ class DenseLu final : public Lu {
       while (row(k)[first] == 0) ++first;
       while (row(k)[last] == 0) --last;
       ends_[k] = {first, last};
-      eliminate(k);
+      size_ < kLong ? eliminate(k) : run_wide([&] { eliminate(k); });
     }
     return least;
   }
@@ -40,12 +60,16 @@ class DenseLu final : public Lu {
     for (std::size_t i = 0; i < size_; ++i) {
       std::swap(b[i], b[swaps_[i]]);
       double sum = b[i];
-      for (std::size_t j = ends_[i].first; j < i; ++j) sum -= row(i)[j] * b[j];
+      std::size_t j = ends_[i].first;
+      if (i >= j + kLong) sum -= dot_product(row(i), b, std::exchange(j, i), i);
+      for (; j < i; ++j) sum -= row(i)[j] * b[j];
       b[i] = sum;
     }
     for (std::size_t i = size_; i-- > 0;) {
       double sum = b[i];
-      for (std::size_t j = ends_[i].second; j > i; --j) sum -= row(i)[j] * b[j];
+      std::size_t j = ends_[i].second;
+      if (j >= i + kLong) sum -= dot_product(row(i), b, i + 1, std::exchange(j, i) + 1);
+      for (; j > i; --j) sum -= row(i)[j] * b[j];
       b[i] = sum * row(i)[i];
     }
   }
@@ -72,13 +96,14 @@ class DenseLu final : public Lu {
     return true;
   }
 
-  void eliminate(std::size_t k) {
+  [[gnu::always_inline]] void eliminate(std::size_t k) {
     const double* __restrict source = row(k);
+    const std::size_t last = ends_[k].second;
     for (std::size_t i = k + 1; i < size_; ++i) {
       double* __restrict target = row(i);
       if (target[k] == 0) continue;
       const double multiplier = target[k] *= source[k];
-      for (std::size_t j = k + 1; j <= ends_[k].second; ++j) target[j] -= multiplier * source[j];
+      for (std::size_t j = k + 1; j <= last; ++j) target[j] -= multiplier * source[j];
     }
   }
 

@@ -206,6 +206,8 @@ constexpr auto kWidths = std::make_integer_sequence<std::uint32_t, kWidestStrip>
 
 FrontalFactors::FrontalFactors(const Pattern& pattern, const PivotOrder& order)
     : fronts_(plan_fronts(pattern, order)),
+      row_steps_(inverse_of(fronts_.order.rows)),
+      column_steps_(inverse_of(fronts_.order.columns)),
       layouts_(fronts_.all.size(), {.first_child = kNone, .next_sibling = kNone}),
       in_parent_(fronts_.members.size()),
       pivots_(pattern.rows()),
@@ -229,14 +231,13 @@ FrontalFactors::FrontalFactors(const Pattern& pattern, const PivotOrder& order)
 
 /// A value belongs to the front of its row or of its column, whichever comes first.
 void FrontalFactors::place_values(const Pattern& pattern) {
-  const std::vector<std::uint32_t> row_steps = inverse_of(order().rows), column_steps = inverse_of(order().columns);
   std::vector<std::uint32_t> front_of, owners;
   for (std::uint32_t index = 0; index < layouts_.size(); ++index) {
     front_of.insert(front_of.end(), fronts_.all[index].pivots, index);
   }
   for (std::uint32_t row = 0; row < pattern.rows(); ++row) {
     for (std::uint32_t k = pattern.starts[row]; k < pattern.starts[row + 1]; ++k) {
-      const std::uint32_t i = row_steps[row], j = column_steps[pattern.columns[k]], pivot = std::min(i, j);
+      const std::uint32_t i = row_steps_[row], j = column_steps_[pattern.columns[k]], pivot = std::min(i, j);
       const Front& front = fronts_.all[front_of[pivot]];
       const Shape shape(front);
       const std::span<const std::uint32_t> members = fronts_.members_of(front);
@@ -319,12 +320,12 @@ bool FrontalFactors::factor(std::span<const double> values, double most_growth) 
       rows[placement->place] = values[placement->value];
     }
     take_from_children(index);
-    if (!run_wide<eliminate>(shape, rows, columns, rest, most_growth)) return false;
+    if (!run_wide([&] { return eliminate(shape, rows, columns, rest, most_growth); })) return false;
     for (std::size_t k = 0; k < shape.pivots; ++k) pivots_[front.first + k] = rows[k * shape.stride + k];
     for (std::size_t done = 0; done < shape.pivots; done += kWidestStrip, ++strip) {
       const std::size_t corner = done * shape.stride + done;
       upper -= lower_size(*strip) + strip->pivots;
-      run_wide<store>(*strip, columns + corner, rows + corner, shape.stride, lower, upper);
+      run_wide([&] { store(*strip, columns + corner, rows + corner, shape.stride, lower, upper); });
       lower += lower_size(*strip);
     }
   }
@@ -334,12 +335,11 @@ bool FrontalFactors::factor(std::span<const double> values, double most_growth) 
 void FrontalFactors::solve(double* b, const double* scales) {
   const FlushToZero flush;
   const std::size_t size = pivots_.size();
-  const PivotOrder& pivots = order();
-  for (std::size_t k = 0; k < size; ++k) work_[k] = scales[pivots.rows[k]] * b[pivots.rows[k]];
-  run_wide<substitute_forwards>(strips_, fronts_.members.data(), lower_.data(), work_.data());
+  for (std::size_t i = 0; i < size; ++i) work_[row_steps_[i]] = scales[i] * b[i];
+  run_wide([&] { substitute_forwards(strips_, fronts_.members.data(), lower_.data(), work_.data()); });
   work_[size] = 0;  // The lanes beyond a front's members lead here.
-  run_wide<substitute_backwards>(strips_, fronts_.members.data(), upper_.data(), work_.data());
-  for (std::size_t k = 0; k < size; ++k) b[pivots.columns[k]] = work_[k];
+  run_wide([&] { substitute_backwards(strips_, fronts_.members.data(), upper_.data(), work_.data()); });
+  for (std::size_t j = 0; j < size; ++j) b[j] = work_[column_steps_[j]];
 }
 
 }  // namespace sheave::runtime

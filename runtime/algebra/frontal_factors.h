@@ -46,6 +46,7 @@ class FrontalFactors {
   void take_from_children(std::uint32_t index);
 
   Fronts fronts_;
+  std::vector<std::uint32_t> row_steps_, column_steps_;  ///< The number of the pivot of each.
   std::vector<Layout> layouts_;
   std::vector<Placement> placements_;
   std::vector<std::uint32_t> in_parent_;  ///< Of each of Fronts::members but the pivots, its place among the parent's.

@@ -18,16 +18,10 @@ inline const LanesAt& lanes_at(const double* first) { return *reinterpret_cast<c
 /// The next multiple of four.
 constexpr std::size_t in_whole_lanes(std::size_t count) { return (count + kLanes - 1) / kLanes * kLanes; }
 
-template <auto Kernel, class... Arguments>
-[[gnu::target("avx2")]] auto run_with_avx2(Arguments&&... arguments) {
-  return Kernel(arguments...);
-}
+[[gnu::target("avx2"), gnu::flatten]] inline auto run_with_avx2(const auto& kernel) { return kernel(); }
 
-/// Calls a function that is always inlined, with AVX2 if the processor has it. That has no fused multiply-add, so the
-/// result is the same on all.
-template <auto Kernel, class... Arguments>
-auto run_wide(Arguments&&... arguments) {
-  return __builtin_cpu_supports("avx2") ? run_with_avx2<Kernel>(arguments...) : Kernel(arguments...);
-}
+/// Calls a lambda, with AVX2 if the processor has it. That has no fused multiply-add, so the result is the same on all.
+/// A large function that the lambda calls must be marked as always inlined.
+inline auto run_wide(const auto& kernel) { return __builtin_cpu_supports("avx2") ? run_with_avx2(kernel) : kernel(); }
 
 }  // namespace sheave::runtime

@@ -40,11 +40,14 @@ class Remainder {
   /// Of the shortest few rows. Its value is zero if they have none. `only_columns` is empty, or has one for each row.
   Pivot choose(double least_share, std::span<const std::uint32_t> only_columns) {
     constexpr int kMostRows = 8;
+    constexpr std::uint32_t kMostLead = 32;  // In depth, over a row that is as short.
     Pivot best;
     std::tuple<std::size_t, std::uint32_t, double> least{~std::size_t{0}, 0, 0};
     auto next = by_length_.begin();
     for (int count = 0; count < kMostRows && next != by_length_.end(); ++count, ++next) {
       const auto [length, depth, row] = *next;
+      const auto [shortest, shallowest, first] = *by_length_.begin();
+      if (best.value != 0 && length == shortest && depth > shallowest + kMostLead) continue;
       double greatest = 0;
       for (const Entry& entry : rows_[row]) greatest = std::max(greatest, std::abs(entry.value));
       for (const auto [column, value] : rows_[row]) {

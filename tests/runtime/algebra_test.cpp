@@ -52,6 +52,21 @@ TEST(Lu, DenseAndSparseSolveWhenTheLargestEntriesMove) {
   }
 }
 
+TEST(Lu, DenseSolvesFullMatricesOfEveryLength) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  for (std::uint32_t size = 1; size < 70; ++size) {
+    std::vector<double> values(std::size_t{size} * size), x(size);
+    for (auto* numbers : {&values, &x}) std::ranges::generate(*numbers, [&] { return uniform(random); });
+    const Matrix matrix = full_matrix(size, values);
+    const std::unique_ptr<Lu> lu = make_dense_lu(matrix.pattern);
+    ASSERT_GT(lu->factor(matrix.values), 0);
+    std::vector<double> solution = matrix.times(x);
+    lu->solve(solution.data());
+    for (std::uint32_t i = 0; i < size; ++i) EXPECT_NEAR(solution[i], x[i], 1e-9) << size;
+  }
+}
+
 TEST(Factors, AcceptAPivotThatIsTinyButNoRoundingError) {
   const Matrix matrix = full_matrix(2, {1, 1, 1, 1 + std::ldexp(1.0, -40)});
   Factors factors(matrix.pattern);

@@ -132,6 +132,23 @@ TEST(SparsestOrder, RefusesASingularMatrixAndNeverLosesDigits) {
   EXPECT_LT(error_with(matrix, factors), 1e-10);
 }
 
+TEST(SparsestOrder, TakesAShaftFromBothEnds) {
+  // The angles come first, and then the speeds.
+  constexpr std::uint32_t kDisks = 500;
+  Rows rows(std::size_t{2} * kDisks);
+  for (std::uint32_t i = 0; i < kDisks; ++i) {
+    rows[i] = {{i, 1}, {kDisks + i, -0.1}};
+    for (std::uint32_t j = i > 0 ? i - 1 : 0; j < std::min(i + 2, kDisks); ++j) {
+      rows[kDisks + i][j] = rows[kDisks + i][kDisks + j] = i == j ? 1 : -0.4;
+    }
+  }
+  const Matrix shaft = matrix_of(rows);
+  const PivotOrder given = diagonal_order(2 * kDisks);
+  const PivotOrder order = sparsest_order(shaft.pattern, shaft.values, given, {0.1, true}).value_or(given);
+  EXPECT_NEAR(order.rows.back(), 1.5 * kDisks, 0.1 * kDisks);
+  EXPECT_EQ(ListedFactors(shaft.pattern, order).size(), shaft.values.size());
+}
+
 TEST(FrontalFactors, SolveGridsAndUnsymmetricPatternsInPieces) {
   std::mt19937 random(2);
   for (std::uint32_t round = 0; round < 120; ++round) {

@@ -84,10 +84,12 @@ bool Corrector::refresh() {
 /// Whether a residual that matters got a far smaller correction than it would without the Jacobian.
 bool Corrector::relies_on_stiffness(const Problem& problem) const {
   const double per_cj = 1 / problem.cj;
+  double count = 0;
+#pragma omp simd reduction(+ : count)
   for (std::size_t i = 0; i < residual_.size(); ++i) {
-    if ((std::abs(residual_[i]) * per_cj - 2 * std::abs(work_[i])) * problem.weights[i] > kHarmless) return true;
+    count += (std::abs(residual_[i]) * per_cj - 2 * std::abs(work_[i])) * problem.weights[i] > kHarmless ? 1 : 0;
   }
-  return false;
+  return count > 0;
 }
 
 /// Compares each state's new residual with the last, of which a right Jacobian leaves the share 1 - `gain`.
