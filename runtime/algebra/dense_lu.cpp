@@ -37,8 +37,11 @@ class DenseLu final : public Lu {
     double least = 1;
     for (std::size_t k = 0; k < size_; ++k) {
       std::size_t best = k;
+      double greatest = std::abs(row(k)[k]);
       for (std::size_t i = k + 1; i < size_; ++i) {
-        if (std::abs(row(i)[k]) > std::abs(row(best)[k])) best = i;
+        const double size = std::abs(row(i)[k]);
+        best = size > greatest ? i : best;
+        greatest = std::max(greatest, size);
       }
       swaps_[k] = best;
       if (best != k) std::swap_ranges(row(k), row(k) + size_, row(best));

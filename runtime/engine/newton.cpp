@@ -86,7 +86,12 @@ Newton::Ending Newton::converge(std::vector<double>& x, Options options) {
       for (std::size_t i = 0; i < x.size(); ++i) rounding = rounding && is_rounding(i, residuals_[i]);
       if (rounding || (progress == Progress::Settled && has_small_residuals(true))) return Ending::Rounding;
     }
-    progress = prepare_step(x) ? advance(x, slow >= 2) : Progress::None;
+    if (progress == Progress::Fast) {
+      step_.swap(trial_step_);  // The test of the last step has made this correction already.
+    } else {
+      solve(residuals_, step_, true);
+    }
+    progress = weigh_step(x) ? advance(x, slow >= 2) : Progress::None;
     if (progress == Progress::Settled && has_small_residuals(false)) return Ending::Converged;
     if (progress == Progress::Noise) return Ending::Noise;
     if (progress == Progress::None && fresh_ && is_lost_in_rounding(x)) return Ending::Noise;
@@ -145,8 +150,7 @@ void Newton::solve(const std::vector<double>& residuals, std::vector<double>& st
 }
 
 /// False if there is no correction to make. The weights only steer the damping, so they may draw on the past.
-bool Newton::prepare_step(std::span<const double> x) {
-  solve(residuals_, step_, true);
+bool Newton::weigh_step(std::span<const double> x) {
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (!std::isfinite(step_[i])) return false;
     const double scale = std::max({std::abs(x[i]), std::abs(step_[i]), kSmall * std::max(typical(i), reaches_[i])});

@@ -65,7 +65,7 @@ class Newton {
   bool is_within(double share, std::span<const double> step, std::span<const double> x) const;
   bool is_rounding(std::size_t row, double residual) const;
   void solve(const std::vector<double>& residuals, std::vector<double>& step, bool denoised);
-  bool prepare_step(std::span<const double> x);
+  bool weigh_step(std::span<const double> x);
   bool has_small_residuals(bool or_rounding);
   void refine(std::vector<double>& x);
   bool is_inflated(std::span<const double> x);
