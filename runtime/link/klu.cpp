@@ -160,6 +160,7 @@ class SparseLu final : public Lu {
   void list_operations() {
     constexpr double kMostWork = 4e6, kMostWorkPerValue = 32;  // The lists take 8 bytes for each operation.
     constexpr double kSearchPerWork = 10, kSearchPerValue = 100, kMostFill = 1.1;
+    if (numeric_ == nullptr) return;
     const auto values = static_cast<double>(scaled_.size());
     klu_flops(symbolic_, numeric_, &common_);
     const double work = common_.flops;
@@ -167,7 +168,7 @@ class SparseLu final : public Lu {
     PivotOrder order = order_with(numeric_->Pnum);
     // KLU's order suits pivots on the diagonal. Where it has had to leave that, another may save most of the fill. The
     // matrix of an iteration keeps its pivots, since those off the diagonal pass rounding errors from state to state.
-    const PivotSearch search{common_.tol, pivoting_ == Pivoting::Sparsity,
+    const PivotSearch search{common_.tol, pivoting_ != Pivoting::Accuracy,
                              static_cast<std::size_t>(kMostFill * (numeric_->lnz + numeric_->unz - size_)),
                              static_cast<std::size_t>(kSearchPerWork * work + kSearchPerValue * values)};
     order = sparsest_order(pattern_, scaled_, order, search).value_or(order);
