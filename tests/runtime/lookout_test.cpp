@@ -151,6 +151,14 @@ TEST(Lookout, CrossesASpliceInFewReadings) {
   EXPECT_LT(splice.readings, flat.readings + 25);
 }
 
+TEST(Lookout, FindsTheCornerOfASignalThatStaysAtItsLevel) {
+  Formulas formulas;
+  formulas.add(Kind::Corner, [](double t) { return std::max(0.4321 - t, -1e-17); }).walk();
+  ASSERT_FALSE(formulas.corners.empty());
+  EXPECT_NEAR(formulas.corners[0], 0.4321, 1e-9);
+  EXPECT_LT(formulas.readings, 300);
+}
+
 TEST(Lookout, FollowsADecayInLongStrides) {
   Formulas flat, decay;
   flat.add(Kind::Corner, [](double t) { return t + 1; }).walk();

@@ -153,10 +153,12 @@ Lookout::Search Lookout::find_corner(const Crossings& found, double time, bool i
   const double width = std::max(std::min(grain(time), telling), experiment_.resolution(time));
   CrossingSearch search(found, channels_.earlier_time(), {time_, time}, 0);
   record_.begin_trial(time);
+  // A signal that stays at its level draws every guess to the end of the stride, so one that was late is not repeated.
+  const bool was_late = corner_ && time == corner_->low;
   bool is_true = false;
   while (const std::optional<CrossingSearch::Guess> guess = search.guess()) {
     const Bracket bracket = search.bracket();
-    if (guess->error <= width / 2) {
+    if (guess->error <= width / 2 && !was_late) {
       channels_.trust(found[search.lead()].channel);
       corner_ = {std::max(bracket.low, guess->time - width / 2), std::min(bracket.high, guess->time + width / 2)};
       return Search::Found;
