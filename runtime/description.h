@@ -181,6 +181,14 @@ struct Relation {
   SiteId site = kNone;
   bool inverted = false;  ///< The relation as written is `not result`.
   bool iterated = false;  ///< An operand depends on a nonlinear loop, and so has more than rounding errors.
+
+  bool is_timed() const { return kind == Kind::After || kind == Kind::From; }
+};
+
+/// Many relations that compare one operand with thresholds that change only at events. Either all are timed or none is.
+struct Ladder {
+  Slot operand = kNone;
+  std::vector<std::uint32_t> relations;  ///< In Description::relations.
 };
 
 /// sample(start, interval). The runtime sets `active` for the first iteration of the event at each tick.
@@ -266,6 +274,18 @@ struct Routines {
   RoutineId finish = kNone;
 };
 
+/// Some of the steps of `event`, `event_actions` or `checks`. Once initialisation is over, running the parts of one of
+/// those in their order does the same as running it.
+struct Part {
+  RoutineId whole = kNone, routine = kNone;
+  /// Otherwise it may be left out, unless one of `reads` has changed since it last ran, or it compares a relation of a
+  /// ladder whose operand has reached that. Parameters are not among `reads`.
+  bool always = false;
+  std::vector<Slot> reads;
+  std::vector<Slot> writes;            ///< But for those that vary between events.
+  std::vector<std::uint32_t> ladders;  ///< Those whose operands it computes, in Description::ladders.
+};
+
 struct Description {
   std::string name;
   std::string description;
@@ -303,6 +323,10 @@ struct Description {
   std::vector<ForcedChoice> forced_choices;
   std::vector<Previous> previous;
   std::vector<Bound> bounds;
+  /// Only for a model with much discrete work; sorted by `whole`. The first part has no routine: its `writes` are the
+  /// time, the inputs and all else that the runtime sets, but for samples; and it stands for the states too.
+  std::vector<Part> parts;
+  std::vector<Ladder> ladders;  ///< Only if there are parts.
 
   std::vector<Variable> variables;
   std::vector<Enumeration> enumerations;
@@ -313,7 +337,7 @@ struct Description {
   std::vector<Site> sites;
   std::vector<Slot> site_reads;
   /// The sites of each routine, in order. Division in an equation is not checked: when a value comes out infinite or
-  /// NaN, the culprit is the first site with such a target and finite operands.
+  /// NaN, the culprit is the first site with such a target and finite operands. A part's list is empty.
   std::vector<std::vector<SiteId>> routine_sites;
 };
 

@@ -30,6 +30,8 @@ FIELDS(Flows, parameters, initial, derivatives, event, reinits, opaque)
 FIELDS(Loop, kind, residuals, unknowns, equations, jacobian, inverted, inverse, bounded, attributes)
 FIELDS(MixedLoop, body, cut, booleans, reals, site)
 FIELDS(Relation, kind, result, left, right, nominal, site, inverted, iterated)
+FIELDS(Ladder, operand, relations)
+FIELDS(Part, whole, routine, always, reads, writes, ladders)
 FIELDS(Delay, result, input, delay, longest, varies, site)
 FIELDS(Transport, result, input, far_input, position, inward, site, profile)
 FIELDS(StateSet, states, candidates, selection, matrix, compute_matrix, site)
@@ -39,8 +41,8 @@ FIELDS(Previous, value, previous, discrete)
 FIELDS(Description, name, description, start_time, stop_time, interval, tolerance, equations, slots, strings, states,
        nominals, state_kinds, inputs, outputs, routines, has_homotopy, has_continuous_checks, row_stage, jacobian,
        linearization, flows, loops, followed_loops, mixed_loops, relations, samples, delays, transports, state_sets,
-       forced_choices, previous, bounds, variables, enumerations, texts, names, locations, declarations, sites,
-       site_reads, routine_sites)
+       forced_choices, previous, bounds, parts, ladders, variables, enumerations, texts, names, locations, declarations,
+       sites, site_reads, routine_sites)
 #undef FIELDS
 
 /// Copied as it lies in memory. A type with padding is not, so that equal descriptions give equal bytes.

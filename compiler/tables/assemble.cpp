@@ -7,6 +7,7 @@
 #include "compiler/tables/actions.h"
 #include "compiler/tables/flows.h"
 #include "compiler/tables/hazards.h"
+#include "compiler/tables/parts.h"
 #include "compiler/tables/variables.h"
 
 namespace sheave::tables {
@@ -252,6 +253,7 @@ System assemble(const Sorted& sorted, const Options& options, const Sources& sou
   write_actions(writer,
                 description);  // Last of the routines, since it computes the attributes that the others ask for.
   if (options.flows) description.flows = write_flows(writer, derivatives);
+  divide_events(variables, system);
   labels.describe_declarations(system.model);
   set_first_values(sorted.equations, slots, labels, system);
   return system;

@@ -26,6 +26,7 @@ Engine::Engine(const Description& description, const SheaveRoutine* routines, Me
       samples_(machine_),
       chooser_(machine_),
       validity_(machine_),
+      agenda_(machine_, relations_.ladders(), validity_),
       loops_(description.loops.size()),
       old_states_(description.states) {
   for (const Delay& delay : description.delays) delays_.emplace_back(delay);
@@ -46,6 +47,7 @@ Engine::~Engine() {
 
 void Engine::set(Slot slot, double value) {
   machine_[slot] = value;
+  agenda_.note_setting(slot);
   stage_ = Stage::Nothing;
   begin_epoch();
 }
@@ -175,7 +177,7 @@ bool Engine::try_compute(Stage stage) {
 bool Engine::trace(std::vector<Signal>& signals) {
   // An unknown's nominal value tells only how closely its loop is solved.
   constexpr double kLoopError = 1e-8;
-  signals.resize(relations_.size());
+  signals.resize(relations_.watched().size());
   stage_ = Stage::Nothing;
   {
     const Machine::Tracing tracing(machine_, signals);
@@ -227,6 +229,7 @@ void Engine::check_values() {
   if (const Slot slot = stage_ == Stage::Outputs ? validity_.find_not_finite() : kNone; slot != kNone)
     throw Failure(explain_not_finite(slot));
   validity_.check_bounds(experiment_.tolerance);
+  validity_.acquit();
 }
 
 Message Engine::explain_not_finite(Slot slot) {
@@ -339,7 +342,8 @@ void Engine::enter_real_time() {
 void Engine::save(Snapshot& snapshot) {
   snapshot.slots = machine_.slots();
   snapshot.relations = relations_.memory;
-  snapshot.ticks = samples_.ticks;
+  snapshot.watched.assign(relations_.watched().begin(), relations_.watched().end());
+  snapshot.ticks = samples_.ticks();
   snapshot.delays = delays_;
   snapshot.transports = transports_;
   snapshot.terminated = machine_.terminated;
@@ -347,10 +351,11 @@ void Engine::save(Snapshot& snapshot) {
 
 void Engine::restore(const Snapshot& snapshot) {
   std::copy(snapshot.slots.begin(), snapshot.slots.end(), machine_.slots().begin());
-  relations_.restore(snapshot.relations);
+  agenda_.forget();
+  relations_.restore(snapshot.relations, snapshot.watched);
   relations_.passed_instant = time();
   relations_.starting = time() == experiment_.start;  // So that `time > start` is scheduled, if it is still false.
-  samples_.ticks = snapshot.ticks;
+  samples_.restore(snapshot.ticks);
   delays_ = snapshot.delays;
   transports_ = snapshot.transports;
   jumps_.clear();

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "runtime/algebra/jacobian.h"
+#include "runtime/engine/agenda.h"
 #include "runtime/engine/delay.h"
 #include "runtime/engine/experiment.h"
 #include "runtime/engine/loop.h"
@@ -62,6 +63,7 @@ class Engine final : private Server {
   struct Snapshot {
     std::vector<double> slots;
     std::vector<Relations::Memory> relations;
+    std::vector<std::uint32_t> watched;
     std::vector<double> ticks;
     std::vector<DelayLine> delays;
     std::vector<TransportLine> transports;
@@ -117,8 +119,8 @@ class Engine final : private Server {
   void compute(Stage stage);
   /// The same for an integrator's guess: a fault gives false, as Machine::attempt does.
   bool try_compute(Stage stage);
-  /// As `try_compute` of Stage::Roots, and replaces `signals`: the margins of the relations, in their order, and then
-  /// all others.
+  /// As `try_compute` of Stage::Roots, and replaces `signals`: the margins of Relations::watched, in their order, and
+  /// then all others.
   bool trace(std::vector<Signal>& signals);
   /// Relations::depths where the model has a fault, from as much as can be computed there.
   std::vector<double> depths_at_fault();
@@ -200,7 +202,6 @@ class Engine final : private Server {
   void open_event();
   bool iterate_event();
   void require_finite_reinits();
-  bool update_previous();
   [[noreturn]] void refuse_endless_event();
   void conclude_event();
   void schedule();
@@ -211,6 +212,7 @@ class Engine final : private Server {
   Samples samples_;
   StateChooser chooser_;
   Validity validity_;
+  Agenda agenda_;
   std::vector<DelayLine> delays_;
   std::vector<TransportLine> transports_;
   std::vector<std::unique_ptr<LoopSolver>> loops_;  ///< Each is made when it is first solved.

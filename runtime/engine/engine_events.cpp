@@ -75,7 +75,7 @@ void Engine::begin() {
   machine_.run(routines.event_actions);
   samples_.start();
   record();
-  update_previous();
+  agenda_.update_previous();
   machine_[kInitialSlot] = 0;
   iterate_event();
   conclude_event();
@@ -85,8 +85,11 @@ void Engine::open_event() {
   compute(Stage::Outputs);
   tell(Witness::Moment::EventOpened);
   record();
-  for (const Previous& previous : description().previous) machine_[previous.previous] = machine_[previous.value];
-  for (const auto& [slot, value] : jumps_) machine_[slot] = value;
+  agenda_.update_previous();
+  for (const auto& [slot, value] : jumps_) {
+    machine_[slot] = value;
+    agenda_.note_setting(slot);
+  }
   jumps_.clear();
   causes_.clear();
   relations_.starting = false;
@@ -95,17 +98,19 @@ void Engine::open_event() {
 void Engine::preview_event() {
   open_event();
   samples_.activate(causes_);
+  agenda_.note_samples(samples_.active());
   between_events_ = false;
   begin_epoch();
   relations_.begin_event();
-  machine_.run(description().routines.event);
+  agenda_.run(description().routines.event);
   between_events_ = true;
 }
 
 bool Engine::try_event(std::span<const Slot> ticking) {
   compute(Stage::Outputs);
   tell(Witness::Moment::EventOpened);
-  update_previous();
+  agenda_.forget();  // Those who try events run the model's routines themselves.
+  agenda_.update_previous();
   samples_.force(ticking);
   const bool jumped = iterate_event();
   between_events_ = true;
@@ -145,7 +150,7 @@ bool Engine::handle_event() {
 void Engine::end() {
   compute(Stage::Outputs);
   tell(Witness::Moment::EventOpened);
-  update_previous();
+  agenda_.update_previous();
   causes_.clear();
   machine_[kTerminalSlot] = 1;
   iterate_event();
@@ -160,23 +165,25 @@ bool Engine::iterate_event() {
   between_events_ = false;
   begin_epoch();
   relations_.begin_event();
+  agenda_.note_samples(samples_.active());
   bool jumped = false;
   for (std::size_t iteration = 0;; ++iteration) {
     // A chain of pre() takes one iteration for each link.
     if (iteration == spare_iterations + description().previous.size()) refuse_endless_event();
     relations_.slack = iteration < kPatience ? 0 : kSlack;
-    machine_.run(routines.event);
+    agenda_.run(routines.event);
     tell(Witness::Moment::Iterated);
     bool reinitialized = false;
     if (routines.event_actions != kNone) {
       std::copy(states().begin(), states().end(), old_states_.begin());
-      machine_.run(routines.event_actions);
+      agenda_.run(routines.event_actions);
       require_finite_reinits();
       reinitialized = !std::equal(old_states_.begin(), old_states_.end(), states().begin());
     }
     jumped |= reinitialized;
+    agenda_.note_samples(samples_.active());
     const bool sampled = samples_.deactivate();
-    if (!update_previous() && !reinitialized && !sampled) return jumped;
+    if (!agenda_.update_previous() && !reinitialized && !sampled) return jumped;
   }
 }
 
@@ -191,15 +198,6 @@ void Engine::require_finite_reinits() {
       machine_.explainer().not_finite(std::array{routines.parameters, routines.event, routines.event_actions}, slot));
 }
 
-bool Engine::update_previous() {
-  bool changed = false;
-  for (const Previous& previous : description().previous) {
-    changed |= previous.discrete && !same_value(machine_[previous.previous], machine_[previous.value]);
-    machine_[previous.previous] = machine_[previous.value];
-  }
-  return changed;
-}
-
 /// Goes on for a few iterations, to see what changes in them.
 void Engine::refuse_endless_event() {
   constexpr int kIterations = 12;
@@ -207,9 +205,9 @@ void Engine::refuse_endless_event() {
   std::vector<bool> restless(machine_.slots().size());
   for (int iteration = 0; iteration < kIterations; ++iteration) {
     const std::vector<double> before = machine_.slots();
-    machine_.run(model.routines.event);
-    machine_.run(model.routines.event_actions);
-    update_previous();
+    agenda_.run(model.routines.event);
+    agenda_.run(model.routines.event_actions);
+    agenda_.update_previous();
     for (Slot slot = 0; slot < before.size(); ++slot) {
       if (!same_value(before[slot], machine_[slot])) restless[slot] = true;
     }
@@ -251,19 +249,19 @@ void Engine::conclude_event() {
   for (DelayLine& delay : delays_) delay.end_event(machine_);
   for (TransportLine& transport : transports_) transport.end_event(machine_);
   schedule();
-  machine_.run(description().routines.checks);
+  agenda_.run(description().routines.checks);
   check_values();
 }
 
 /// Of several instants that differ only by rounding, takes the last, so that all have come at the one event.
 void Engine::schedule() {
   const auto for_each_instant = [this](auto&& visit) {
-    for (const Relation* relation : relations_.timed()) {
+    for (const Relation* relation : relations_.watched_timed()) {
       const double instant = machine_[relation->right];
       if (machine_[relation->result] == 0 && (instant > time() || (instant == time() && relations_.starting)))
         visit(instant);
     }
-    for (std::size_t i = 0; i < samples_.ticks.size(); ++i) visit(samples_.next(i));
+    samples_.for_each_soonest(visit);
     for (const DelayLine& delay : delays_) visit(delay.next_jump(machine_));
     if (inputs_ != nullptr) visit(inputs_->next_jump());
   };

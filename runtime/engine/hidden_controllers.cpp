@@ -19,10 +19,6 @@ bool has_impure_calls(const Description& description) {
   return description.flows && has(description.flows->opaque, kTimeSlot);
 }
 
-bool is_scheduled(const Relation& relation) {
-  return relation.kind == Relation::Kind::After || relation.kind == Relation::Kind::From;
-}
-
 bool rounds(const Relation& relation) {
   return relation.kind == Relation::Kind::Floor || relation.kind == Relation::Kind::Truncate;
 }
@@ -121,7 +117,7 @@ const std::vector<int>& HiddenControllers::switches_ahead(bool by_motion) {
 /// As `sin(x) > 0`, `floor(x)`, `mod(x, 2) > 1` and `x > pre(next)` do while x advances.
 bool HiddenControllers::recurs(const Relation& relation, bool by_motion) {
   const Machine& machine = engine_.machine();
-  if (is_scheduled(relation)) {
+  if (relation.is_timed()) {
     constexpr double kFar = 1e30;  // Models write "never" as a huge time.
     return !by_motion && machine[relation.result] == 0 && machine[relation.right] < kFar &&
            moves_own_threshold(relation);
@@ -151,7 +147,7 @@ void HiddenControllers::check_timed() {
   for (const Sampler& sampler : samplers_) {
     if (!has_state_or_input(real_sources(sampler.data))) continue;
     for (const Relation* cause : sampler.causes) {
-      if ((sampler.value == kNone && !is_scheduled(*cause)) || !recurs(*cause, false)) continue;
+      if ((sampler.value == kNone && !cause->is_timed()) || !recurs(*cause, false)) continue;
       throw Failure(machine.explainer().message(
           Code::Unsupported, cause->site,
           kRefusal + ("where " + subject(sampler)) + " at times that the model schedules itself" + kAdvice));

@@ -19,12 +19,13 @@ bool compares(const Relation& relation) {
 
 }  // namespace
 
-Relations::Relations(Machine& machine) : machine_(machine) {
+Relations::Relations(Machine& machine) : machine_(machine), ladders_(machine) {
   for (const Relation& relation : machine.description().relations) {
-    const bool timed = relation.kind == Kind::After || relation.kind == Kind::From;
+    const bool timed = relation.is_timed();
     numbers_.push_back(timed ? kNone : static_cast<std::uint32_t>(searched_.size()));
     (timed ? timed_ : searched_).push_back(&relation);
   }
+  list_watched();
   memory.resize(searched_.size());
   small_.reserve(searched_.size());
   bands_.assign(searched_.size(), kNever);
@@ -33,6 +34,7 @@ Relations::Relations(Machine& machine) : machine_(machine) {
 void Relations::configure(const Experiment& experiment) {
   constexpr double kShare = 1e-4, kNarrowest = 1e-14, kWidest = 1e-10;
   relative_band_ = std::clamp(kShare * experiment.tolerance, kNarrowest, kWidest);
+  ladders_.configure(relative_band_);
 }
 
 /// An event is late by the band over the rate. So large operands, such as a date, widen it only by their rounding,
@@ -132,11 +134,12 @@ void Relations::margins(std::span<double> values) const {
 void Relations::trace(std::span<Signal> signals) {
   constexpr double kFarBands = 1e4;
   passed_.clear();
-  for (std::uint32_t i = 0; i < searched_.size(); ++i) {
+  for (std::size_t place = 0; place < watched_.size(); ++place) {
+    const std::uint32_t i = watched_[place];
     double value = depth(*searched_[i]);
     if (value < 0) passed_.push_back(i);
     if (!(value > kFarBands * bands_[i] && value < kFar)) value = margin(i, bands_[i] = band(i));
-    signals[i] = {Signal::Kind::Margin, searched_[i]->site, i + 1, value, bands_[i]};
+    signals[place] = {Signal::Kind::Margin, searched_[i]->site, i + 1, value, bands_[i]};
   }
 }
 
@@ -172,10 +175,12 @@ double Relations::literal(const Relation& relation) const {
   return 0;
 }
 
-void Relations::add_causes(std::vector<SiteId>& sites) const {
-  for (const Relation& relation : machine_.description().relations) {
+void Relations::add_causes(std::vector<SiteId>& sites) {
+  ladders_.follow_all();
+  ladders_.for_each_awake([&](std::uint32_t index) {
+    const Relation& relation = machine_.description().relations[index];
     if (literal(relation) != machine_[relation.result]) sites.push_back(relation.site);
-  }
+  });
   for (const std::size_t i : forced_) sites.push_back(searched_[i]->site);
 }
 
@@ -189,18 +194,24 @@ bool Relations::force_arrivals(std::span<const double> beyond) {
 }
 
 bool Relations::awaits_passing() const {
-  const auto waits = [this](const Relation* relation) {
-    return machine_[relation->result] == 0 && machine_.time() >= machine_[relation->right];
-  };
-  return std::ranges::any_of(timed_, waits);
+  bool waits = false;
+  ladders_.for_each_awake([&](std::uint32_t index) {
+    if (numbers_[index] != kNone) return;
+    const Relation& relation = machine_.description().relations[index];
+    waits |= machine_[relation.result] == 0 && machine_.time() >= machine_[relation.right];
+  });
+  return waits;
 }
 
 void Relations::begin_event() {
-  for (std::size_t i = 0; i < searched_.size(); ++i) {
+  ladders_.follow_all();
+  ladders_.for_each_awake([this](std::uint32_t index) {
+    const std::uint32_t i = numbers_[index];
+    if (i == kNone) return;
     memory[i].flip_gap = kNever;
     memory[i].was_forced = false;
     memory[i].was_on_threshold = !starting && std::abs(depth(*searched_[i])) < band(i);
-  }
+  });
   for (const std::size_t i : forced_) {
     machine_[searched_[i]->result] = 1 - machine_[searched_[i]->result];
     memory[i].flip_gap = 0;
@@ -226,6 +237,7 @@ bool Relations::holds(std::size_t i) const {
 
 void Relations::compare(std::uint32_t index) {
   const Relation& relation = machine_.description().relations[index];
+  ladders_.check_threshold(index);
   const double value = literal(relation);
   if (value == machine_[relation.result]) return;
   if (const std::uint32_t i = numbers_[index]; i != kNone) {
@@ -235,33 +247,64 @@ void Relations::compare(std::uint32_t index) {
   machine_[relation.result] = value;
 }
 
-void Relations::restore(const std::vector<Memory>& earlier) {
+void Relations::restore(const std::vector<Memory>& earlier, std::span<const std::uint32_t> watched) {
   memory = earlier;
+  watched_.assign(watched.begin(), watched.end());
+  watched_timed_ = timed_;
   list_small();
+}
+
+void Relations::list_watched() {
+  watched_.clear();
+  watched_timed_.clear();
+  ladders_.for_each_awake([this](std::uint32_t index) {
+    if (numbers_[index] == kNone) {
+      watched_timed_.push_back(&machine_.description().relations[index]);
+    } else {
+      watched_.push_back(numbers_[index]);
+    }
+  });
+  std::ranges::sort(watched_);
 }
 
 void Relations::list_small() {
   small_.clear();
-  for (std::size_t i = 0; i < searched_.size(); ++i) {
+  for (const std::size_t i : watched_) {
     if (compares(*searched_[i]) && kHeadroom * memory[i].peak < machine_.nominal(searched_[i]->nominal))
       small_.push_back(i);
   }
 }
 
-void Relations::end_event() {
-  list_small();
-  for (std::size_t i = 0; i < searched_.size(); ++i) {
-    const Relation& relation = *searched_[i];
-    const double gap = -depth(relation);
-    memory[i].first_depth = -gap;
-    memory[i].was_right = literal(relation) == machine_[relation.result];
-    memory[i].gauged_gap = 0;
-    memory[i].allowance = gap > 0 && std::isfinite(gap) ? gap : 0;
-    if (std::isnan(gap) && machine_.first_warning(relation.site)) {
-      machine_.report(Severity::Warning,
-                      machine_.message_at(Code::Domain, relation.site, "an operand here is undefined (NaN)"));
-    }
+/// It leaves the memory as `begin_event` would far from the threshold, which serves a relation that wakes in an event.
+void Relations::note_outcome(std::size_t i) {
+  const Relation& relation = *searched_[i];
+  Memory& own = memory[i];
+  const double gap = -depth(relation);
+  own.first_depth = -gap;
+  own.was_right = literal(relation) == machine_[relation.result];
+  own.gauged_gap = 0;
+  own.allowance = gap > 0 && std::isfinite(gap) ? gap : 0;
+  own.flip_gap = kNever;
+  own.was_forced = own.was_on_threshold = false;
+  if (std::isnan(gap) && machine_.first_warning(relation.site)) {
+    machine_.report(Severity::Warning,
+                    machine_.message_at(Code::Domain, relation.site, "an operand here is undefined (NaN)"));
   }
+}
+
+void Relations::end_event() {
+  ladders_.for_each_awake([this](std::uint32_t index) {
+    if (numbers_[index] != kNone) note_outcome(numbers_[index]);
+  });
+  if (!ladders_.empty()) {
+    ladders_.rest([this](std::uint32_t index) {
+      const Relation& relation = machine_.description().relations[index];
+      const bool is_widened = numbers_[index] != kNone && memory[numbers_[index]].widening > 1;
+      return !is_widened && literal(relation) == machine_[relation.result];
+    });
+    list_watched();
+  }
+  list_small();
 }
 
 }  // namespace sheave::runtime

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/engine/experiment.h"
+#include "runtime/engine/ladders.h"
 #include "runtime/engine/machine.h"
 
 namespace sheave::runtime {
@@ -34,6 +35,12 @@ class Relations {
   const Relation& operator[](std::size_t i) const { return *searched_[i]; }
   /// Those that are scheduled.
   std::span<const Relation* const> timed() const { return timed_; }
+  /// Of those that are searched for, in rising order: no other can switch before one of these does. They stay the same
+  /// until the next event ends.
+  std::span<const std::uint32_t> watched() const { return watched_; }
+  /// The same of those that are scheduled.
+  std::span<const Relation* const> watched_timed() const { return watched_timed_; }
+  Ladders& ladders() { return ladders_; }
 
   /// The half width of the band, at the present operands.
   double band(std::size_t i) const;
@@ -42,14 +49,14 @@ class Relations {
   double margin(std::size_t i) const { return margin(i, band(i)); }
   double margin(std::size_t i, double band) const;
   void margins(std::span<double> values) const;
-  /// The margins as signals, with their bands as noise.
+  /// The margins of those that are watched as signals, with their bands as noise.
   void trace(std::span<Signal> signals);
   /// How far the operands are inside the range where each frozen result is literally right; negative outside it.
   std::vector<double> depths() const;
   /// The frozen results of those that are searched for.
   std::vector<double> results() const;
   /// Appends the sites of those whose result no longer holds.
-  void add_causes(std::vector<SiteId>& sites) const;
+  void add_causes(std::vector<SiteId>& sites);
 
   /// Widens the band of a relation that noise makes switch to and fro. False if it is as wide as it may be.
   bool widen(std::size_t i);
@@ -74,8 +81,8 @@ class Relations {
   /// Leaves every margin positive.
   void end_event();
 
-  /// Takes back an earlier `memory`.
-  void restore(const std::vector<Memory>& earlier);
+  /// Takes back an earlier `memory`, and what was watched then.
+  void restore(const std::vector<Memory>& earlier, std::span<const std::uint32_t> watched);
 
   std::vector<Memory> memory;
   /// While not zero, every relation keeps its result within this many bands of its threshold.
@@ -102,13 +109,17 @@ class Relations {
   double band_for(std::size_t i, double size) const;
   double usual_band(std::size_t i) const { return band_for(i, machine_.nominal(searched_[i]->nominal)); }
   bool has_passed(const Relation& relation) const;
+  void list_watched();
   void list_small();
+  void note_outcome(std::size_t i);
   bool holds(std::size_t i) const;
   double depth(const Relation& relation) const;
   double literal(const Relation& relation) const;
 
   Machine& machine_;
-  std::vector<const Relation*> searched_, timed_;
+  Ladders ladders_;
+  std::vector<const Relation*> searched_, timed_, watched_timed_;
+  std::vector<std::uint32_t> watched_;
   std::vector<std::uint32_t> numbers_;  ///< Of each of the description's relations, in `searched_`; or kNone.
   std::vector<std::size_t> forced_;
   std::vector<std::size_t> passed_;  ///< Those that were past their thresholds when last traced.

@@ -77,7 +77,7 @@ Variables::Variables(const Description& description) {
   for (const std::uint32_t index : description.outputs) unknowns.push_back(expose(index));
 
   for (const Relation& relation : description.relations) {
-    if (relation.kind == Relation::Kind::After || relation.kind == Relation::Kind::From) continue;
+    if (relation.is_timed()) continue;
     indicators.push_back(add("_indicator[" + std::to_string(indicators.size() + 1) + "]", {}, Kind::Indicator));
   }
 }

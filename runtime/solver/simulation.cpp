@@ -160,7 +160,7 @@ void Simulation::look_ahead(double horizon) {
   }
   next_ = stop;
   const auto is_passed = [](const Signal& margin) { return margin.value < margin.noise; };
-  const bool passed = std::ranges::any_of(lookout.signals().first(engine_.relations().size()), is_passed);
+  const bool passed = std::ranges::any_of(lookout.signals().first(engine_.relations().watched().size()), is_passed);
   if (passed || stop.kind == Stop::Kind::StateEvent) guard_outputs(stop.time);
 }
 

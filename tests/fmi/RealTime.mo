@@ -37,6 +37,21 @@ package RealTime "Models with every kind of work that a fixed step may have to d
     px^2 + py^2 = 1;
   end Mixture;
 
+  model Stages "So many relations, samples and when-clauses that an event looks at only a few"
+    input Real u(start = 0);
+    output Real y(start = 0, fixed = true);
+    Real lag(start = 0, fixed = true);
+    Integer passes[60](each start = 0, each fixed = true);
+  equation
+    der(lag) = 10*(u - lag);
+    der(y) = sum(passes);
+    for i in 1:60 loop
+      when {lag > (i - 30.5)/30, u < (i - 30.5)/30, time > i/21.3, sample(i/61.7, 1.01)} then
+        passes[i] = pre(passes[i]) + 1;
+      end when;
+    end for;
+  end Stages;
+
   model Chatter
     input Real u(start = 0);
     output Real y(start = 0.01, fixed = true);

@@ -17,7 +17,7 @@ def export(folder, model, name, *options):
     return Fmu(folder / name)
 
 
-@pytest.mark.parametrize("model", ["Belt", "Mixture"])
+@pytest.mark.parametrize("model", ["Belt", "Mixture", "Stages"])
 def test_nothing_is_allocated_after_initialisation(tmp_path, model):
     steps = 3000
     fmu = export(tmp_path, model, "fixed.fmu", *FIXED)

@@ -20,15 +20,31 @@ constexpr double kSunk = 1e4, kSuspectGaps = 1000;
 }  // namespace
 
 ChatterGuard::ChatterGuard(Engine& engine)
-    : engine_(engine), records_(engine.relations().size()), impacts_(records_.size()), cycles_(records_.size()) {}
+    : engine_(engine),
+      records_(engine.relations().size()),
+      impacts_(records_.size()),
+      cycles_(records_.size()),
+      last_seen_(records_.size()) {}
+
+/// A relation that is not watched is far from its threshold.
+Signal ChatterGuard::margin_of(std::size_t i, std::span<const Signal> margins) const {
+  const std::span<const std::uint32_t> watched = engine_.relations().watched();
+  const auto found = std::ranges::lower_bound(watched, i);
+  if (found == watched.end() || *found != i) return {Signal::Kind::Margin, kNone, 0, kNever, 0};
+  return margins[static_cast<std::size_t>(found - watched.begin())];
+}
 
 void ChatterGuard::watch(std::span<const Signal> margins) {
-  for (std::size_t i = 0; i < records_.size(); ++i) {
-    records_[i].deepest = std::max(records_[i].deepest, margins[i].value);
-    cycles_[i].deepest = std::max(cycles_[i].deepest, margins[i].value);
+  const std::span<const std::uint32_t> watched = engine_.relations().watched();
+  const std::uint64_t before = readings_++;
+  for (std::size_t place = 0; place < watched.size(); ++place) {
+    const std::uint32_t i = watched[place];
+    const double deepest = std::exchange(last_seen_[i], readings_) == before ? margins[place].value : kNever;
+    records_[i].deepest = std::max(records_[i].deepest, deepest);
+    cycles_[i].deepest = std::max(cycles_[i].deepest, deepest);
   }
   for (const std::size_t i : suspects_) {
-    if (margins[i].value <= kSunk * margins[i].noise) continue;
+    if (const Signal margin = margin_of(i, margins); margin.value <= kSunk * margin.noise) continue;
     Message message = engine_.machine().message_at(Code::Chattering, engine_.relations()[i].site,
                                                    "the events of this relation pile up without end: the last were " +
                                                        number_text(impacts_[i].gap, 2) + " s apart");
@@ -50,7 +66,8 @@ void ChatterGuard::conclude(std::span<const Signal> margins, bool jumped, double
     }
     // One that the jump has switched back, as a reset to a limit does, has nothing to sink through.
     const bool is_undone = engine_.machine()[engine_.relations()[i].result] == impacts_[i].result_before;
-    return !jumped || is_undone || margins[i].value > kShallow * margins[i].noise;
+    const Signal margin = margin_of(i, margins);
+    return !jumped || is_undone || margin.value > kShallow * margin.noise;
   });
   if (!crossed_.empty()) find_rebounds(margins, band_time);
   crossed_.clear();
@@ -70,7 +87,7 @@ void ChatterGuard::find_rebounds(std::span<const Signal> margins, double band_ti
   const bool computed = engine_.try_compute(Stage::Roots);
   for (const std::size_t i : crossed_) {
     impacts_[i].gap = time - std::max(std::exchange(impacts_[i].last, time), engine_.experiment().start);
-    if (computed && engine_.relations().margin(i) < margins[i].value) suspects_.push_back(i);
+    if (computed && engine_.relations().margin(i) < margin_of(i, margins).value) suspects_.push_back(i);
   }
   engine_.set_time(time);
   engine_.set_states(states);
@@ -91,10 +108,12 @@ void ChatterGuard::count_cycle(std::size_t i, double band) {
 }
 
 void ChatterGuard::count(std::span<const Signal> margins) {
-  for (std::size_t i = 0; i < records_.size(); ++i) {
-    if (margins[i].value >= 0) continue;
+  const std::span<const std::uint32_t> watched = engine_.relations().watched();
+  for (std::size_t place = 0; place < watched.size(); ++place) {
+    if (margins[place].value >= 0) continue;
+    const std::uint32_t i = watched[place];
     crossed_.push_back(i);
-    count_cycle(i, margins[i].noise);
+    count_cycle(i, margins[place].noise);
     Record& record = records_[i];
     const double result = engine_.machine()[engine_.relations()[i].result];
     impacts_[i].result_before = result;

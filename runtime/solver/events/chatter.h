@@ -1,6 +1,7 @@
 // Notices events that come so often that the run would never end, or that pile up and are then lost.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,7 @@ class ChatterGuard {
  public:
   explicit ChatterGuard(Engine& engine);
 
-  // Each call takes the signals of a reading, which begin with the margins of the relations.
+  // Each call takes the signals of a reading, which begin with the margins of Relations::watched.
 
   /// The margins at a time that is final.
   void watch(std::span<const Signal> margins);
@@ -52,6 +53,7 @@ class ChatterGuard {
     int hastening = 0;  ///< How many gaps in a row were a fraction of the one before.
   };
 
+  Signal margin_of(std::size_t i, std::span<const Signal> margins) const;
   void judge(std::size_t i);
   void count_cycle(std::size_t i, double band);
   void find_rebounds(std::span<const Signal> margins, double band_time);
@@ -61,8 +63,10 @@ class ChatterGuard {
   std::vector<Impacts> impacts_;
   std::vector<Cycles> cycles_;
   Ticks ticks_;
-  std::vector<std::size_t> crossed_;   ///< At this event.
-  std::vector<std::size_t> suspects_;  ///< They are due to switch again at once, and have not yet done so.
+  std::uint64_t readings_ = 0;            ///< How many have been watched.
+  std::vector<std::uint64_t> last_seen_;  ///< The last of those that had each relation.
+  std::vector<std::size_t> crossed_;      ///< At this event.
+  std::vector<std::size_t> suspects_;     ///< They are due to switch again at once, and have not yet done so.
 };
 
 }  // namespace sheave::runtime

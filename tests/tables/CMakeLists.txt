@@ -1,0 +1,1 @@
+sheave_test(tables sheave_tables sheave_flatten)
