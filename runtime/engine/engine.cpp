@@ -258,13 +258,9 @@ void Engine::record() {
   for (TransportLine& transport : transports_) transport.record(machine_);
 }
 
-void Engine::pass_point() {
+bool Engine::complete_step(bool chooses) {
   if (keeps_records() || machine_.withheld) compute(Stage::Roots);
   record();
-}
-
-bool Engine::complete_step(bool chooses) {
-  pass_point();
   if (description().has_continuous_checks) {
     compute(Stage::Outputs);
     machine_.run(description().routines.checks);

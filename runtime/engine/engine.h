@@ -137,10 +137,9 @@ class Engine final : private Server {
   void margins(std::span<double> values);
   /// Whether a jump is due to come out of a transport, or a delay that varies. It has no event indicator.
   bool has_overdue_jump();
-  /// The present values are final: records them for delay().
-  void pass_point();
-  /// The same, and checks assertions. Returns true if other states were chosen, so that an integrator must start again.
-  /// Unless it `chooses`, that is left to an event, and true asks for one.
+  /// The present values are final: records them for delay(), and checks assertions. Returns true if other states were
+  /// chosen, so that an integrator must start again. Unless it `chooses`, that is left to an event, and true asks for
+  /// one.
   bool complete_step(bool chooses = true);
   /// Of the derivatives by the states, with the whole diagonal and perhaps a border; null after a fault.
   const Jacobian* state_jacobian();

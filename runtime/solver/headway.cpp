@@ -26,6 +26,8 @@ bool Headway::nears_pole(double time, double length, std::span<const double> slo
     if (second <= kGrowth * first || now <= kGrowth * second) continue;
     // What sets out from rest grows by any factor, but most at first. It may also be too small to matter.
     if (second > first * std::pow(now / second, kSteadiness)) continue;
+    // A jump from rounding noise grows most at last.
+    if (now > second * std::pow(second / first, kSteadiness / 2)) continue;
     if (now * experiment_.duration() < experiment_.tolerance * sizes[i]) continue;
     const double rate = std::log(now / std::abs(last_slopes_[i])) / length;
     if (rate > kHastening * std::log(now / second) / since_mark_) culprit_ = i;

@@ -279,7 +279,9 @@ void Scaling::weigh(std::span<const double> end, double step, double strictness,
     const double size = larger(larger(sizes_[i], move), kicked ? span : 0);
     const double rounding = kRounding * (std::abs(start) + move) + noise_[i] * (step < response ? step : response);
     const double slack = smaller(larger(step * forgetting[i], 1), kForgottenSlack);
-    weights[i] = 1 / (slack * tolerance * size + rounding + (kicked ? lateness * move : 0));
+    // The time of a jump in the derivative is known only to an instant.
+    const bool jumped = move > kKick * smaller(recent_[i], step * std::abs(slopes_[i]));
+    weights[i] = 1 / (slack * tolerance * size + rounding + (jumped ? lateness * move : 0));
   }
 }
 

@@ -59,7 +59,7 @@ class Scaling {
   }
   /// Whether some state has no size yet, or only an expected one.
   bool lacks_sizes() const;
-  /// A step this short may have any error in a state that it sets moving.
+  /// A step this short may have any error in a state that it sets moving, or whose slope it multiplies.
   double instant() const { return instant_; }
 
  private:

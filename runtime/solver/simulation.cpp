@@ -165,7 +165,7 @@ void Simulation::look_ahead(double horizon) {
 }
 
 void Simulation::commit() {
-  // Where the lookout has only looked, the companion need not stop, and assertions wait for the end of the step.
+  // The companion takes its own steps, and need not stop where the lookout has only looked.
   const bool goes_on = next_->kind == Stop::Kind::Plain && !next_->is_singular &&
                        next_->time < parts_->integrator.time() && engine_.description().state_sets.empty();
   if (companion_ != nullptr && !goes_on) {
@@ -185,9 +185,7 @@ void Simulation::commit() {
     guard.count_scheduled();
   } else {
     guard.watch(parts_->lookout.signals());
-    if (goes_on) {
-      engine_.pass_point();
-    } else if (engine_.complete_step()) {
+    if (engine_.complete_step()) {
       restart();
     } else if (stop.kind == Stop::Kind::Corner) {
       parts_->integrator.carry_on();
@@ -202,10 +200,16 @@ void Simulation::go_back(double time) {
   parts_->system.drop_anchor();
   const std::span<const double> reached = parts_->integrator.states_at(now_);
   work_.assign(reached.begin(), reached.end());
-  if (parts_->integrator.retake(now_, time)) return parts_->lookout.restart(now_);
-  parts_->system.place(now_, work_);
-  engine_.compute(Stage::Derivatives);
-  restart_integrator();
+  if (parts_->integrator.retake(now_, time)) {
+    parts_->lookout.restart(now_);
+  } else {
+    parts_->system.place(now_, work_);
+    engine_.compute(Stage::Derivatives);
+    restart_integrator();
+  }
+  // The new steps differ a little from the old one, and may already be past an event that was just ahead.
+  const auto is_past = [](const Signal& signal) { return signal.kind() == Signal::Kind::Margin && signal.value < 0; };
+  if (std::ranges::any_of(parts_->lookout.signals(), is_past)) next_ = {now_, Stop::Kind::StateEvent, true};
 }
 
 void Simulation::handle_event() {

@@ -117,7 +117,7 @@ TEST(Lookout, StopsAtEveryCornerOfAFastWave) {
 }
 
 TEST(Lookout, PassesOverMostOfACrowdOfHarmlessCorners) {
-  constexpr SiteId kParts = 2000;
+  constexpr SiteId kParts = 4000;
   Formulas model;
   for (SiteId part = 1; part < kParts; ++part) {
     model.add(Kind::Corner, [=](double t) { return t - 1.0 * part / kParts; }, part);

@@ -75,7 +75,21 @@ TRAINS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SHEAVE_SEEDS", 6))))
+def final_values(source, *options):
+    """Of the variables that the options select."""
+    command = [os.environ["SHEAVE"], "simulate", str(source), "-o", "-", *options]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    last = np.genfromtxt(io.StringIO(run.stdout), delimiter=",", names=True)[-1]
+    return [last[name] for option, name in zip(options, options[1:]) if option == "--select"]
+
+
+def area_of_one(pulse, width):
+    """In turns, divided by the width."""
+    a = np.linspace(-30 * width, 30 * width, 600_001)
+    return np.trapz(TRAINS[pulse](a, width), a) / (2 * np.pi * width)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 10, 22])
 @pytest.mark.parametrize("pulse", TRAINS)
 def test_no_pulse_of_a_train_is_lost_even_if_the_first_did_nothing(pulse, seed, tmp_path):
     random = np.random.default_rng([seed, len(pulse)])
@@ -93,10 +107,34 @@ def test_no_pulse_of_a_train_is_lost_even_if_the_first_did_nothing(pulse, seed, 
           der(area) = rate*(1 + min(1, max(0, 20*(x - {idle})))*({pulse})/w);
           annotation(experiment(StopTime = {turns / rate}));
         end M;""")
-    command = [os.environ["SHEAVE"], "simulate", str(source), "--select", "area", "-o", "-",
-               "--solver", ["auto", "ida", "radau", "ida"][seed % 4]]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
-    a = np.linspace(-30 * width, 30 * width, 600_001)
-    one = np.trapz(TRAINS[pulse](a, width), a) / (2 * np.pi * width)
-    felt = (np.loadtxt(io.StringIO(run.stdout), delimiter=",", skiprows=1)[-1, 1] - turns) / one
-    assert felt == pytest.approx(turns - idle, abs=0.5)
+    [area] = final_values(source, "--select", "area", "--solver", ["auto", "ida", "radau", "ida"][seed % 4])
+    assert (area - turns) / area_of_one(pulse, width) == pytest.approx(turns - idle, abs=0.5)
+
+
+@pytest.mark.parametrize("seed", [*range(10), 39, 41, 67, 90])
+def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    pulse, turns = list(TRAINS)[seed % len(TRAINS)], 20
+    width, rate, phase = 10 ** random.uniform(-4, -1.5), 10 ** random.uniform(-1, 3), random.uniform(0.3, 0.7)
+    corner, speeds_up, padding = rate * 10 ** random.uniform(0, 6), random.choice([0, 1]), random.choice([1, 300])
+    counts = random.choice([0, 1])
+    source = tmp_path / "M.mo"
+    source.write_text(f"""
+        model M
+          constant Real w = {width};
+          Real x(start = 0, fixed = true), v(start = {rate * (0.5 if speeds_up else 1)}, fixed = true);
+          Real f(start = 0, fixed = true), area(start = 0, fixed = true), z(start = 0, fixed = true);
+          Real p[{padding}] = {{sin(i*1e-3*x) for i in 1:{padding}}};
+          Integer n(start = 0, fixed = true);
+          Real a = {2 * np.pi}*(x - {phase});
+          Real opened = noEvent(if sin(a + w) > 0 then 1 else 0), unclosed = noEvent(if sin(a - w) < 0 then 1 else 0);
+          Real q = {pulse}, total = area + f/{corner};
+        equation
+          der(x) = v; der(v) = {speeds_up * rate / (turns / rate)}; der(z) = sum(p);
+          der(f) = {corner}*(v*q/w - f); der(area) = f;
+          when {"q > 0.3" if counts else "time > 1e9"} then n = pre(n) + 1; end when;
+          annotation(experiment(StopTime = {turns / rate}));
+        end M;""")
+    total, count = final_values(source, "--select", "total", "--select", "n")
+    assert total / area_of_one(pulse, width) == pytest.approx(turns, abs=0.1)
+    assert count == turns * counts

@@ -8,7 +8,7 @@ namespace sheave::runtime {
 namespace {
 
 /// So many of a channel's corners must have been harmless before any is passed over; or one of each of so many others.
-constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 16;
+constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 200;
 
 /// Two corners at different times may be the edges of a pulse, which a factor of zero has hidden so far.
 bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
@@ -31,6 +31,8 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool
   kept_.clear();
   spared_.clear();
   const bool is_lone = !follows_corner && std::ranges::adjacent_find(corners, are_apart) == corners.end();
+  const auto differ = [this](const auto& a, const auto& b) { return text_of_(a.site) != text_of_(b.site); };
+  const bool is_crowd = std::ranges::adjacent_find(corners, differ) == corners.end();
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Channels::Crossing& corner = corners[i];
     const Entry& entry = entry_of(corner);
@@ -38,7 +40,7 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool
     const bool may_hide = Signal::kind_of(corner.source) != Signal::Kind::Corner ||
                           (i > 0 && is_window(corners[i - 1], corner)) ||
                           (i + 1 < corners.size() && is_window(corners[i + 1], corner));
-    if (!may_hide && ((is_lone && entry.own.spares(kLeastOwn)) || entry.shared->spares(kLeastShared))) {
+    if (!may_hide && ((is_lone && entry.own.spares(kLeastOwn)) || (is_crowd && entry.shared->spares(kLeastShared)))) {
       spared_.push_back(corner.channel);
     } else {
       kept_.push_back(corner);
@@ -78,6 +80,13 @@ void CornerRecord::acquit(const Crossings& corners) {
     Entry& entry = entries_[corner.channel];
     entry.own.passed = entry.shared->passed = 0;
     if (entry.own.harmless++ == 0) ++entry.shared->harmless;
+  }
+}
+
+void CornerRecord::distrust(const Crossings& corners) {
+  for (const Channels::Crossing& corner : corners) {
+    Entry& entry = entry_of(corner);
+    entry.own = *entry.shared = {};
   }
 }
 

@@ -35,6 +35,8 @@ class CornerRecord {
   void acquit(const Crossings& corners);
   /// Those on trial matter. They are `felt` if that has shown in the derivatives.
   void convict(bool felt);
+  /// These matter, without a trial.
+  void distrust(const Crossings& corners);
   bool was_ever_felt(std::uint32_t channel) const { return channel < entries_.size() && entries_[channel].felt; }
 
  private:

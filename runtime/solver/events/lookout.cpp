@@ -22,6 +22,7 @@ Lookout::Lookout(Subject& subject, const Experiment& experiment, double blind_st
       experiment_(experiment),
       channels_(experiment.tolerance, kFineShare * experiment.duration()),
       record_([&subject](SiteId site) { return subject.text_of(site); }),
+      time_(experiment.start),
       stride_(kFineShare * experiment.duration() / kFreshShare),
       paced_time_(experiment.start) {
   experiment_.interval = blind_stride;
@@ -86,6 +87,8 @@ bool Lookout::read(double time) {
 }
 
 Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
+  constexpr double kFading = 0.95;
+  usual_stride_ = std::max(time - time_, kFading * usual_stride_);
   channels_.accept(time, afresh);
   record_.pass();
   time_ = time;
@@ -97,7 +100,7 @@ Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
 }
 
 Lookout::Finding Lookout::move(double end) {
-  constexpr double kLeastShare = 1.0 / 16;
+  constexpr double kLeastShare = 1.0 / 16, kClosedIn = 0.02;
   for (bool first = true;; first = false) {
     const bool in_corner = corner_ && time_ >= corner_->low;
     const double time = in_corner ? std::min(corner_->high, end) : plan(end), length = time - time_;
@@ -112,6 +115,8 @@ Lookout::Finding Lookout::move(double end) {
     const bool arrives = corner_ && time == corner_->low;
     const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : Plain);
     record_.hear(verdict, time);
+    // If the steps have closed in on a corner by themselves, it matters although nothing was overlooked.
+    if (!corner_ && length < kClosedIn * usual_stride_) record_.distrust(verdict.corners);
     const Crossings& corners = record_.sift(verdict.corners, leaps_from_corner(time));
     const bool objects = verdict.doubtful || verdict.load > 1, has_corners = !corners.empty();
     const bool is_fine = is_least || (length <= 2 * grain(time) && !verdict.insistent);

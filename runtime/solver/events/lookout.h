@@ -78,8 +78,9 @@ class Lookout {
   Channels channels_;
   CornerRecord record_;
   std::vector<Signal> signals_;
-  double time_ = 0, read_time_ = 0;
-  double fresh_time_ = 0;  ///< Of the last corner or restart.
+  double time_, read_time_ = 0;
+  double usual_stride_ = 0;  ///< The longest, in a memory that fades.
+  double fresh_time_ = 0;    ///< Of the last corner or restart.
   double stride_;
   std::optional<Bracket> corner_;  ///< The next one, once it has been located.
   double band_time_ = 0;

@@ -222,4 +222,29 @@ package Pulses "Waves and pulses that a long step could leap over, against close
     // expect: stat steps <= 50000
     annotation(experiment(StopTime = 100));
   end IdleRipple;
+
+  model EdgesInSeveralEquations "Triangles of unit area. Only the last seven count, and the earlier ones did nothing"
+    parameter Integer n = 40;
+    parameter Real w = 1e-4, t0[n] = {(i - 0.37)/(n + 1) for i in 1:n};
+    Real gain = if time > 0.8 then 1 else 0;
+    Real a[n] = {max(0, time - t0[i]) for i in 1:n};
+    Real b[n] = {max(0, time - t0[i] - w) for i in 1:n};
+    Real c[n] = {max(0, time - t0[i] - 2*w) for i in 1:n};
+    Real area(start = 0, fixed = true);
+  equation
+    der(area) = gain*sum(a - 2*b + c)/w^2;
+    // expect: value area at 1 = 7 +- 1e-3
+  end EdgesInSeveralEquations;
+
+  model AssertionInsideAStep "The peak lies between rows, and is followed for the sake of a relation"
+    Real x(start = 0, fixed = true);
+    Real peak = exp(-((x - 0.63)/0.01)^2);
+    Boolean high = peak > 2;
+  equation
+    der(x) = 1;
+    assert(noEvent(peak < 0.5), "the peak is too high");
+    // options: --interval 0.25
+    // expect: status 3
+    // expect: says the peak is too high
+  end AssertionInsideAStep;
 end Pulses;
