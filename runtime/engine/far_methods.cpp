@@ -198,7 +198,8 @@ bool follow_path(NonlinearSystem& system, std::vector<double>& x) {
     shifted.offset = first;
     for (double& part : shifted.offset) part *= 1 - next;
     std::vector<double> guess = x;
-    if (newton.iterate(guess, {})) {
+    // A stride that takes many iterations is too long, and a shorter one costs less than waiting for it.
+    if (newton.iterate(guess, {.brief = true})) {
       x = guess;
       done = next;
       stride *= 2;
