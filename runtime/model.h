@@ -21,6 +21,8 @@ struct SheaveContext {
   /* Never null. Loops and recursive functions read the byte, and leave by SheaveInterrupt once it is not zero. */
   const void* interrupt;
   uint32_t watching; /* Unless it is zero, generated code calls sheave_watch. */
+  /* Counts warnings, and calls of external or impure functions. A call during which it changes is not remembered. */
+  uint32_t effects;
 };
 
 /* One of the Description's routines. Routines of one shape share `run` and differ in `data`. */
@@ -86,8 +88,24 @@ enum SheaveWatch {
  * ones, which stands for the calling equation's. */
 void sheave_watch(struct SheaveContext* context, uint32_t site, uint32_t source, double a, double b);
 
-/* As pow(), but a small whole exponent is far quicker. */
+/* As pow(), but far quicker if the exponent is a multiple of a quarter, and no greater in size than the limit. Up to
+ * there, repeated squaring errs by no more than the base's own rounding does to the power. */
 double sheave_power(double base, double exponent);
+#define SHEAVE_LARGEST_PRODUCT_POWER 64
+
+/* A call of a pure function whose results are worth remembering. Its inputs follow it, in cells of 8 bytes. */
+struct SheaveCall {
+  uint32_t function; /* Numbered from 0. */
+  uint32_t checked;  /* Unless it is zero, a value outside a domain is a fault. */
+  uint32_t inputs, outputs;
+  /* sheave_recall sets these for sheave_remember. */
+  uint64_t tag;
+  uint32_t signals, effects;
+};
+/* The outputs of an earlier call with these inputs, whose signals are then reported again; or null. */
+const void* sheave_recall(struct SheaveContext* context, struct SheaveCall* call);
+/* The call has been made after all. Gives the place to write its outputs to, or null. */
+void* sheave_remember(struct SheaveContext* context, const struct SheaveCall* call);
 
 void sheave_service(struct SheaveContext* context, uint32_t service, uint32_t index);
 __attribute__((noreturn)) void sheave_fault(struct SheaveContext* context, uint32_t site, uint32_t fault, double a,

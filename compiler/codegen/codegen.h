@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "compiler/external/externals.h"
@@ -14,6 +13,8 @@ namespace sheave::codegen {
 struct Options {
   /// False leaves every step to the code that is quickest to compile. The results are the same.
   bool optimize = true;
+  /// Code in memory is optimised as its runs show it to be hot. True does that to all of it, before any run.
+  bool upgrade_at_once = false;
 };
 
 /// The address in this process of an external function that generated code calls.
@@ -22,7 +23,7 @@ struct Import {
   void* address = nullptr;
 };
 
-/// Machine code in this process. It has no state, so any number of threads can run it.
+/// Machine code in this process. No run leaves a trace in another's results, so any number of threads can run it.
 class Program {
  public:
   struct State;
@@ -39,23 +40,23 @@ class Program {
   std::unique_ptr<State> state_;
 };
 
-/// A position-independent ELF object for any x86-64 processor, which exports `sheave_model`.
+/// Position-independent ELF objects for any x86-64 processor, which together export `sheave_model`.
 struct Object {
-  std::string bytes;
+  std::vector<std::string> files;              ///< The bytes of each.
   std::vector<const ir::Function*> externals;  ///< The external functions that it calls.
 };
 
 /// Compiles for this processor. Sites for the places inside functions are appended to the system's description, which
-/// is to be used from then on. `externals` must outlive the program. Throws an Error if external code cannot be found.
+/// is to be used from then on. All three must outlive the program. Throws an Error if external code cannot be found.
 Program compile(tables::System& system, const Sources& sources, external::Externals& externals,
                 const Options& options = {});
 
-/// The same code as an object file, with the description in it.
+/// The same code as object files, with the description in them.
 Object compile_object(tables::System& system, const Sources& sources, external::Externals& externals,
                       const Options& options = {});
 
-/// Links an object's bytes into this process. They are trusted, as any program is. Throws an Error if they are not an
+/// Links an Object's files into this process. They are trusted, as any program is. Throws an Error if one is not an
 /// object file, or a symbol is missing.
-Program load(std::string_view object, const std::vector<Import>& imports = {});
+Program load(const std::vector<std::string>& files, const std::vector<Import>& imports = {});
 
 }  // namespace sheave::codegen

@@ -95,8 +95,11 @@ void link(Compilation& compilation, const codegen::Object& object, const LinkOpt
   const Workshop workshop(path);
   const std::string& installation = compilation.request().installation;
   const char* solver = options.linear_solver == LinearSolver::Dense ? "dense" : "sparse";
-  std::vector<std::string> arguments{"-o", workshop.product(), workshop.add("model.o", object.bytes),
-                                     installed(installation, fmt::format("{}-{}.o", options.runtime, solver))};
+  std::vector<std::string> arguments{"-o", workshop.product()};
+  for (std::size_t i = 0; i < object.files.size(); ++i) {
+    arguments.push_back(workshop.add(fmt::format("model-{}.o", i), object.files[i]));
+  }
+  arguments.push_back(installed(installation, fmt::format("{}-{}.o", options.runtime, solver)));
   const auto add = [&](const std::vector<std::string>& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   };

@@ -99,11 +99,13 @@ std::unique_ptr<Program> compile(Job& job, Texts sources, std::string model, Tex
 py::tuple pack(Job& job, Program& program) {
   Program::Parcel parcel;
   perform(job, [&] { parcel = program.pack(); });
-  return py::make_tuple(py::bytes(parcel.object), py::bytes(parcel.bundle), parcel.symbols);
+  py::list objects;
+  for (const std::string& object : parcel.objects) objects.append(py::bytes(object));
+  return py::make_tuple(objects, py::bytes(parcel.bundle), parcel.symbols);
 }
 
-std::unique_ptr<Program> unpack(Job& job, std::string object, std::string bundle, Texts symbols) {
-  perform(job, [&] { job.program = Program::unpack({std::move(object), std::move(bundle), std::move(symbols)}); });
+std::unique_ptr<Program> unpack(Job& job, std::vector<std::string> objects, std::string bundle, Texts symbols) {
+  perform(job, [&] { job.program = Program::unpack({std::move(objects), std::move(bundle), std::move(symbols)}); });
   return std::move(job.program);
 }
 

@@ -12,7 +12,7 @@ std::pair<Status, std::unique_ptr<Program>> Program::compile(driver::Request req
     driver::Analysis analysis = compilation->analyze({.tunable = true, .flows = true});
     external::Externals& externals = compilation->externals();
     codegen::Object object = codegen::compile_object(analysis.system, compilation->sources(), externals);
-    program->parcel_.object = std::move(object.bytes);
+    program->parcel_.objects = std::move(object.files);
     program->externals_ = std::move(object.externals);
     for (const ir::Function* function : program->externals_)
       program->parcel_.symbols.push_back(externals.symbol(*function));
@@ -44,7 +44,7 @@ const Program::Parcel& Program::pack() {
 void Program::load(const std::vector<void*>& addresses) {
   std::vector<codegen::Import> imports;
   for (std::size_t i = 0; i < addresses.size(); ++i) imports.push_back({parcel_.symbols[i], addresses[i]});
-  const SheaveModel& model = code_.emplace(codegen::load(parcel_.object, imports)).model();
+  const SheaveModel& model = code_.emplace(codegen::load(parcel_.objects, imports)).model();
   description_ = runtime::deserialize({model.description, model.description_size});
 }
 

@@ -11,14 +11,14 @@
 
 namespace sheave::python {
 
-/// It runs from its object file even where it was compiled, so a run gives the same digits in every process.
+/// It runs from its object files even where it was compiled, so a run gives the same digits in every process.
 class Program {
  public:
   /// All that `Program` needs to be made again.
   struct Parcel {
-    std::string object;
+    std::vector<std::string> objects;
     std::string bundle;                ///< Its external code, if it has any.
-    std::vector<std::string> symbols;  ///< What the object takes from the bundle.
+    std::vector<std::string> symbols;  ///< What the objects take from the bundle.
   };
 
   /// Reports to `messages`, and gives a null program unless the status is Done.

@@ -8,7 +8,7 @@ from .errors import UsageError, conclude, diagnostics_of
 from .results import Variable
 from .settings import Settings
 
-_State = tuple[str, tuple[bytes, bytes, list[str]]]
+_State = tuple[str, tuple[list[bytes], bytes, list[str]]]
 
 
 class Program:

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include "runtime/engine/memo.h"
 #include "runtime/failure.h"
 
 namespace sheave::runtime {
@@ -22,12 +23,15 @@ Machine::Machine(const Description& description, const SheaveRoutine* routines, 
       server_(server),
       slots_(description.slots),
       scratch_(*this),
+      memo_(std::make_unique<Memo>(*this)),
       explainer_(description, slots_) {
   slots_.resize(std::max<std::size_t>(slots_.size(), kFirstStateSlot));
   for (const auto& [slot, text] : description.strings) {
     slots_[slot] = std::bit_cast<double>(keep(description.texts[text].c_str()));
   }
 }
+
+Machine::~Machine() = default;
 
 void Machine::heed(const std::atomic<bool>* flag) { interrupt = flag != nullptr ? flag : &kUninterrupted; }
 
@@ -49,6 +53,7 @@ bool Machine::guard(const SheaveRoutine& routine) {
   std::jmp_buf exit;
   std::jmp_buf* const outer = std::exchange(exit_, &exit);
   UtilityHost* const outer_host = outer == nullptr ? exchange(this) : nullptr;
+  if (outer == nullptr) memo_->begin_evaluation();
   char* const mark = scratch;
   const std::uint32_t outer_depth = depth;
   site = kNone;
@@ -68,6 +73,7 @@ bool Machine::guard(const SheaveRoutine& routine) {
 
 void Machine::trace_into(std::vector<Signal>* signals) {
   trace_ = signals;
+  memo_->cut_trace(0);
   watching = signals != nullptr ? 1 : 0;
 }
 
@@ -78,6 +84,18 @@ bool Machine::extend_trace() noexcept {
   trace_->back() = {Signal::Kind::Opaque, kNone, 0, 0, 0};
   watching = 0;
   return false;
+}
+
+void Machine::shorten_trace(std::size_t size) {
+  trace_->resize(size);
+  memo_->cut_trace(size);
+}
+
+void Machine::retrace(std::size_t first, std::size_t end) noexcept {
+  for (std::size_t i = first; i < end; ++i) {
+    if (trace_->size() == trace_->capacity() && !extend_trace()) return;
+    trace_->emplace_back((*trace_)[i]).site = site;
+  }
 }
 
 void Machine::leave() { std::longjmp(*exit_, 1); }

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <tuple>
@@ -23,6 +24,8 @@
 #include "runtime/model.h"
 
 namespace sheave::runtime {
+
+class Memo;
 
 /// Of two values of a slot. A String's is a pointer, so the bits count too.
 inline bool same_value(double a, double b) {
@@ -46,6 +49,7 @@ class Machine final : public SheaveContext, public UtilityHost {
   Machine(const Description& description, const SheaveRoutine* routines, MessageSink& messages, Server& server);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
+  ~Machine();
 
   const Description& description() const { return description_; }
   std::vector<double>& slots() { return slots_; }
@@ -92,11 +96,13 @@ class Machine final : public SheaveContext, public UtilityHost {
   /// Code that is run again until it converges takes back the signals of its earlier runs.
   std::size_t trace_size() const { return trace_ == nullptr ? 0 : trace_->size(); }
   void cut_trace(std::size_t size) {
-    if (trace_ != nullptr) trace_->resize(size);
+    if (trace_ != nullptr) shorten_trace(size);
   }
   /// The same for the loop that is being solved: it is marked once, and each evaluation rewinds.
   void mark_trace() { trace_mark_ = trace_size(); }
   void rewind_trace() { cut_trace(trace_mark_); }
+  /// While tracing: reports again the signals that a function has made, for the equation that calls it now.
+  void retrace(std::size_t first, std::size_t end) noexcept;
 
   /// The values are a solver's guess that may be thrown away: warnings are not given, and loops try less hard.
   bool tentative = false;
@@ -106,10 +112,13 @@ class Machine final : public SheaveContext, public UtilityHost {
   bool terminated = false;
   /// Work must be bounded, and nothing allocated: loops are not searched far for a solution.
   bool real_time = false;
+  /// How often a nonlinear loop has been given up, whether for want of a root or for a fault at every guess.
+  std::uint64_t loops_given_up = 0;
 
   // What the functions of model.h do.
   Server& server() { return server_; }
   Scratch& scratch_memory() { return scratch_; }
+  Memo& memo() { return *memo_; }
   const char* keep(const char* text);
   void watch(SiteId place, std::uint32_t source, double a, double b) noexcept {
     if (trace_->size() == trace_->capacity() && !extend_trace()) return;
@@ -139,6 +148,7 @@ class Machine final : public SheaveContext, public UtilityHost {
 
  private:
   bool extend_trace() noexcept;
+  void shorten_trace(std::size_t size);
   void trace_into(std::vector<Signal>* signals);
   bool guard(const SheaveRoutine& routine);
   [[noreturn]] void throw_abandoned();
@@ -152,6 +162,7 @@ class Machine final : public SheaveContext, public UtilityHost {
   Server& server_;
   std::vector<double> slots_;
   Scratch scratch_;
+  std::unique_ptr<Memo> memo_;
   Explainer explainer_;
   std::unordered_set<std::string> strings_;
   std::set<std::pair<SiteId, SiteId>> warned_;

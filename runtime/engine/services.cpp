@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <string_view>
 
 #include "base/number_format.h"
 #include "base/text.h"
 #include "runtime/engine/machine.h"
+#include "runtime/engine/memo.h"
 #include "runtime/engine/relocation.h"
 #include "runtime/failure.h"
 
@@ -86,6 +88,8 @@ const Service kServices[] = {
     SERVICE(sheave_service),
     SERVICE(sheave_watch),
     SERVICE(sheave_power),
+    SERVICE(sheave_recall),
+    SERVICE(sheave_remember),
     SERVICE(sheave_fault),
     SERVICE(sheave_violation),
     SERVICE(sheave_terminate),
@@ -138,15 +142,29 @@ void sheave_watch(SheaveContext* context, uint32_t site, uint32_t source, double
   machine_of(context).watch(site, source, a, b);
 }
 
+// compiler/codegen/llvm/powers.cpp writes out the same operations for a constant exponent.
 double sheave_power(double base, double exponent) {
-  constexpr double kLargest = 64;  // Squaring errs by no more than the base's own rounding does to the power.
-  if (!(std::abs(exponent) <= kLargest) || exponent != static_cast<int>(exponent)) return std::pow(base, exponent);
+  const double size = std::abs(exponent);
+  if (!(size <= SHEAVE_LARGEST_PRODUCT_POWER)) return std::pow(base, exponent);
+  const auto quarters = static_cast<unsigned>(4 * size);
+  if (quarters != 4 * size) return std::pow(base, exponent);
   double result = 1, square = base;
-  for (int bits = std::abs(static_cast<int>(exponent)); bits != 0; bits /= 2, square *= square) {
+  for (unsigned bits = quarters / 4; bits != 0; bits /= 2, square *= square) {
     if (bits % 2 != 0) result *= square;
+  }
+  if (quarters % 4 != 0) {
+    const double root = std::sqrt(base);
+    if (quarters % 4 >= 2) result *= root;
+    if (quarters % 2 != 0) result *= std::sqrt(root);
   }
   if (!std::isnormal(result)) return std::pow(base, exponent);
   return exponent < 0 ? 1 / result : result;
+}
+
+const void* sheave_recall(SheaveContext* context, SheaveCall* call) { return machine_of(context).memo().recall(*call); }
+
+void* sheave_remember(SheaveContext* context, const SheaveCall* call) {
+  return machine_of(context).memo().remember(*call);
 }
 
 void sheave_fault(SheaveContext* context, uint32_t site, uint32_t fault, double a, double b) {
@@ -168,6 +186,7 @@ void sheave_violation(SheaveContext* context, uint32_t site, const char* message
     machine.fail(describe());
     machine.leave();
   }
+  ++machine.effects;
   if (machine.wants_warning(site)) machine.report(Severity::Warning, describe());
 }
 

@@ -156,10 +156,10 @@ TEST(Object, LoadsAndAgreesWithCodeInMemory) {
   std::mt19937 random(1);
   Bench bench;
   write_random_system(bench, random);
-  const Program loaded = load(compile_object(bench.system, bench.sources, bench.externals).bytes);
+  const Program loaded = load(compile_object(bench.system, bench.sources, bench.externals).files);
   EXPECT_GT(loaded.model().description_size, 0U);
   EXPECT_EQ(bench.run(loaded).value(), bench.run(false).value());
-  EXPECT_THROW(load("not an object file"), Error);
+  EXPECT_THROW(load({"not an object file"}), Error);
 }
 
 }  // namespace

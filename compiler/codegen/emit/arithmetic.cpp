@@ -1,5 +1,7 @@
 #include "compiler/codegen/emit/arithmetic.h"
 
+#include <cmath>
+
 #include "compiler/ir/builtins.h"
 
 namespace sheave::codegen {
@@ -9,10 +11,6 @@ using ir::Builtin;
 using ir::TypeKind;
 
 constexpr double kIntegerLimit = 0x1p63;
-
-Register intrinsic(Frame& frame, const std::string& name, Register x) {
-  return frame.call("llvm." + name + ".f64", frame.types.real, {x});
-}
 
 /// An operation on Integers that faults if its result, which is `estimate` in Reals, does not fit.
 Register exactly(Frame& frame, const std::string& operation, Register a, Register b,
@@ -25,7 +23,7 @@ Register exactly(Frame& frame, const std::string& operation, Register a, Registe
 }
 
 Register magnitude(Frame& frame, Register x) {
-  return frame.is_real(x) ? intrinsic(frame, "fabs", x) : frame.select(frame.is_negative(x), negation(frame, x), x);
+  return frame.is_real(x) ? frame.intrinsic("fabs", x) : frame.select(frame.is_negative(x), negation(frame, x), x);
 }
 
 Register sign(Frame& frame, Register x) {
@@ -49,7 +47,7 @@ Register to_integer(Frame& frame, Register x) {
   } else {
     x = frame.select(fits, x, frame.real(0));
   }
-  return frame.convert(intrinsic(frame, "floor", x), frame.types.integer);
+  return frame.convert(frame.intrinsic("floor", x), frame.types.integer);
 }
 
 Register integer_division(Frame& frame, Builtin function, Register a, Register b) {
@@ -72,7 +70,7 @@ Register integer_division(Frame& frame, Builtin function, Register a, Register b
 Register division(Frame& frame, Builtin function, Register a, Register b) {
   if (!frame.is_real(a)) return integer_division(frame, function, a, b);
   if (frame.checked) frame.fault_if(frame.is_zero(b), SheaveDivisionByZero, a);
-  Register whole = intrinsic(frame, function == Builtin::Mod ? "floor" : "trunc", frame.divide(a, b));
+  Register whole = frame.intrinsic(function == Builtin::Mod ? "floor" : "trunc", frame.divide(a, b));
   return function == Builtin::Div ? whole : frame.subtract(a, frame.multiply(whole, b));
 }
 
@@ -93,9 +91,9 @@ Register elementary(Frame& frame, Builtin function, const Value& a, const Value&
   if (b.type) arguments.push_back(frame.convert(b.data, frame.types.real));
   if (frame.checked) check_domain(frame, info.domain, arguments[0]);
   if (function == Builtin::Sqrt || function == Builtin::Floor || function == Builtin::Ceil) {
-    return intrinsic(frame, std::string(info.name), arguments[0]);
+    return frame.intrinsic(std::string(info.name), arguments[0]);
   }
-  return frame.call(std::string(info.c_function), frame.types.real, arguments);
+  return frame.call_pure(std::string(info.c_function), arguments);
 }
 
 Register literal_name(Frame& frame, const Value& value) {
@@ -159,12 +157,14 @@ Register power(Frame& frame, Register base, Register exponent) {
   if (frame.checked) {
     Register undefined = frame.both(frame.is_zero(base), frame.is_negative(real_exponent));
     if (frame.is_real(exponent)) {
-      Register fractional = frame.compare(Comparison::Less, intrinsic(frame, "floor", exponent), exponent);
+      const std::optional<double> known = Frame::known_real(exponent);
+      Register whole = known ? frame.real(std::floor(*known)) : frame.intrinsic("floor", exponent);
+      Register fractional = frame.compare(Comparison::Less, whole, exponent);
       undefined = frame.either(undefined, frame.both(frame.is_negative(base), fractional));
     }
     frame.fault_if(undefined, SheavePower, base, exponent);
   }
-  return frame.call("sheave_power", frame.types.real, {base, real_exponent});
+  return frame.call_pure("sheave_power", {base, real_exponent});
 }
 
 Register power(Frame& frame, Register base, int exponent) {

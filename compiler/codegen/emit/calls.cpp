@@ -52,8 +52,8 @@ Register write_adapter(Frame& creator, const ir::Expr* expr, const std::vector<V
   const ir::Function& signature = *expr->type->function;
   std::vector<MachineType> parameters = parameter_types(creator.types, signature);
   parameters.push_back(creator.types.pointer);
-  Register code = creator.module.define("closure " + expr->function->name.str(), result_type(creator.types, signature),
-                                        parameters, Module::Linkage::Private, creator.unit.optimized);
+  Register code = creator.module.define("", result_type(creator.types, signature), parameters, Module::Linkage::Private,
+                                        creator.unit.optimized);
   Frame frame(creator.unit, code, kContextParameter);
   frame.checked = creator.checked;
   frame.place = expr->place;
@@ -116,7 +116,7 @@ Register pass_outputs(Frame& frame, const ir::Function& function, const std::vec
 }
 
 std::vector<Value> call(Frame& frame, const ir::Function& function, const std::vector<Value>& arguments) {
-  return call_code(frame, frame.unit.function(function, frame.checked), function, arguments, nullptr);
+  return call_code(frame, frame.unit.function(function, frame.checked, frame.watching), function, arguments, nullptr);
 }
 
 std::vector<Value> invoke(Frame& frame, const Value& function, const std::vector<Value>& arguments) {

@@ -78,6 +78,8 @@ void Expressions::put_part(const Value& array, Register index, const Value& part
 }
 
 Value Expressions::array(const Expr* expr) {
+  if (Register data = frame_.step ? nullptr : frame_.unit.literals(expr))
+    return {expr->type, data, known_sizes(expr->type)};
   const Table::Kind kind = frame_.unit.context.constants.table(expr).kind;
   if (kind == Table::Kind::Literals) return {expr->type, table_address(expr), known_sizes(expr->type)};
   if (kind == Table::Kind::Variables) {
@@ -193,7 +195,13 @@ Value Expressions::record(const Expr* expr) {
   Value result = frame_.new_record(expr->type);
   std::int64_t offset = 0;
   for (const Expr* field : expr->operands()) {
-    frame_.assign(value(field), frame_.cell(result.data, offset));
+    const Value part = value(field);
+    // Nothing is assigned to this record, so it needs no copy of a constant table.
+    if (field->op == Op::Array && LLVMIsConstant(part.data) != 0) {
+      frame_.share(part, frame_.cell(result.data, offset));
+    } else {
+      frame_.assign(part, frame_.cell(result.data, offset));
+    }
     offset += cells(*field->type);
   }
   return result;

@@ -82,7 +82,7 @@ class ExternalCall {
     if (!function_.is_constructor()) return;
     const Value made = expressions_.value_of(function_.outputs[0].local);
     frame_.call("sheave_adopt", frame_.types.none,
-                {frame_.context, made.data, frame_.unit.function(*made.type->function, true)});
+                {frame_.context, made.data, frame_.unit.function(*made.type->function, true, Watching::Maybe)});
   }
 
  private:

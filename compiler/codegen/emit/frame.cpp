@@ -34,12 +34,34 @@ void Frame::fault_if(Register condition, SheaveFault kind, Register a, Register 
 }
 
 void Frame::watch(SheaveWatch kind, Register a, Register b) {
-  when(invert(is_zero(load(types.word, watching_flag()))), [&] {
-    Register source = word(unit.context.next_watch() << SHEAVE_WATCH_BITS | kind);
+  Register source = word(unit.context.next_watch() << SHEAVE_WATCH_BITS | kind);
+  Register watched = watching == Watching::Maybe
+                         ? compare(Comparison::NotEqual, load(types.word, watching_flag()), word(0))
+                         : boolean(watching == Watching::Yes);
+  when(watched, [&] {
     Register first = a ? convert(a, types.real) : real(0);
     Register second = b ? convert(b, types.real) : real(kind == SheaveWhole ? 1 : 0);
     call("sheave_watch", types.none, {context, step ? site() : word(runtime::kNone), source, first, second});
   });
+}
+
+void Frame::begin_tally(const Piece& piece) {
+  std::optional<std::deque<Tally>>& tallies = unit.context.tallies;
+  if (!tallies || unit.optimized || piece.nodes == 0 || piece.nodes > kMostOptimizedPiece) return;
+  Tally& own = tallies->emplace_back();
+  own.piece = piece;
+  static_assert(sizeof(Tally::Version) == 2 * kCellBytes);
+  Register first = LLVMConstIntToPtr(integer(reinterpret_cast<std::intptr_t>(own.versions.data())), types.pointer);
+  Register watched = convert(convert(load(types.word, watching_flag()), types.boolean), types.integer);
+  Register version = cell(first, add(watched, watched));
+  Register code = load_volatile(types.pointer, version);
+  when(compare(Comparison::NotEqual, code, zero(types.pointer)), [&] { hand_over(code); });
+  work_ = cell(version, 1);
+  tally(piece.nodes);
+}
+
+void Frame::tally(std::size_t nodes) {
+  if (work_) store(add(load_volatile(types.integer, work_), integer(static_cast<std::int64_t>(nodes))), work_);
 }
 
 Register Frame::scratch() { return load(types.pointer, context_field(offsetof(SheaveContext, scratch))); }
@@ -52,7 +74,9 @@ void Frame::release(const Mark& mark) {
   allocations_ = mark.allocations;
 }
 
-void Frame::release_to(Register scratch) { call("sheave_release", types.none, {context, scratch}); }
+void Frame::release_to(Register mark) {
+  when(compare(Comparison::NotEqual, scratch(), mark), [&] { call("sheave_release", types.none, {context, mark}); });
+}
 
 Register Frame::text(const std::string& service, Registers arguments) {
   note_allocation();
@@ -76,6 +100,9 @@ void Frame::clear(Register address, Register cell_count) {
   const std::optional<std::int64_t> size = known(cell_count);
   if (size && *size <= kMostCellsInline) {
     for (std::int64_t i = 0; i < *size; ++i) store(integer(0), cell(address, i));
+  } else if (unit.optimized) {  // The optimiser understands LLVM's own functions, but they are slower to compile.
+    call("llvm.memset.p0.i64", types.none,
+         {address, zero(types.byte), multiply(cell_count, integer(kCellBytes)), boolean(false)});
   } else {
     call("memset", types.pointer, {address, word(0), multiply(cell_count, integer(kCellBytes))});
   }
@@ -85,6 +112,8 @@ void Frame::copy(Register from, Register to, Register cell_count) {
   const std::optional<std::int64_t> size = known(cell_count);
   if (size && *size <= kMostCellsInline) {
     for (std::int64_t i = 0; i < *size; ++i) store(load(types.integer, cell(from, i)), cell(to, i));
+  } else if (unit.optimized) {
+    call("llvm.memmove.p0.p0.i64", types.none, {to, from, multiply(cell_count, integer(kCellBytes)), boolean(false)});
   } else {
     call("memmove", types.pointer, {to, from, multiply(cell_count, integer(kCellBytes))});
   }

@@ -38,9 +38,10 @@ class Frame : public Writer {
 
   Unit& unit;
   Register const context;
-  StepOperands* step = nullptr;     ///< Null in a function of the model.
-  Place place;                      ///< Of what is being written, in a function of the model.
-  bool checked = true;              ///< A value outside a function's domain is a fault.
+  StepOperands* step = nullptr;  ///< Null in a function of the model.
+  Place place;                   ///< Of what is being written, in a function of the model.
+  bool checked = true;           ///< A value outside a function's domain is a fault.
+  Watching watching = Watching::Maybe;
   std::int64_t stack_cells = 1024;  ///< How much more of the stack temporary values may take.
 
   // Faults
@@ -55,6 +56,13 @@ class Frame : public Writer {
   void watch(SheaveWatch kind, Register a, Register b);
   Register watching_flag() { return context_field(offsetof(SheaveContext, watching)); }
 
+  // Upgrades
+  /// At the start of a piece's quick code: goes to its optimised code once there is any, and counts the call until
+  /// then.
+  void begin_tally(const Piece& piece);
+  /// Counts more work, if `begin_tally` has found that the piece can be upgraded.
+  void tally(std::size_t nodes);
+
   // Memory
   /// Where scratch memory stood, and how much code that takes some had been written.
   struct Mark {
@@ -65,7 +73,7 @@ class Frame : public Writer {
   /// Gives back what has been taken since. It writes nothing if no code since could have taken any.
   void release(const Mark& mark);
   Register scratch();
-  void release_to(Register scratch);
+  void release_to(Register mark);
   /// Counts the places in the code that may take scratch memory.
   int allocations() const { return allocations_; }
   void note_allocation() { ++allocations_; }
@@ -75,6 +83,7 @@ class Frame : public Writer {
   /// Memory that need not outlive the function, or the next run of this code.
   Register temporary(Register cell_count);
   void clear(Register address, Register cell_count);
+  void copy(Register from, Register to, Register cell_count);
   Register cell(Register base, Register index) { return element(types.integer, base, index); }
   Register cell(Register base, std::int64_t index) { return cell(base, integer(index)); }
   Register constants() { return module.declared_constant(kConstantsSymbol); }
@@ -104,10 +113,10 @@ class Frame : public Writer {
   void assign_elements(const Value& array, Register elements, Register floor = nullptr);
 
  private:
-  void copy(Register from, Register to, Register cell_count);
   void assign_array(const Value& array, Register descriptor, Register floor);
 
   int allocations_ = 0;
+  Register work_ = nullptr;  ///< The address of the tally's count.
 };
 
 }  // namespace sheave::codegen

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 
 #include "compiler/codegen/emit/calls.h"
 #include "compiler/codegen/emit/expressions.h"
 #include "compiler/codegen/emit/external_call.h"
+#include "compiler/codegen/emit/remembered.h"
 #include "compiler/codegen/plan/watches.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/symbolic/forms.h"
 
 namespace sheave::codegen {
 namespace {
@@ -23,21 +26,28 @@ constexpr std::size_t kFrameBytes = 64;
 constexpr std::size_t kFrameBytesForEachNode = 8;
 /// Of a while-loop: as far as a portable Integer can count (specification 4.8.2).
 constexpr std::int64_t kMostTurns = 2'147'483'647;
+/// What a turn of a loop counts for in a tally.
+constexpr std::size_t kNodesOfTurn = 20;
 
 /// A function's variables lie in scratch memory below its `floor`. Each statement gives back what it took above that;
 /// one that leaves a variable pointing to new memory raises the floor instead.
 class FunctionWriter {
  public:
-  FunctionWriter(Unit& unit, const ir::Function& function, Register code, bool checked)
-      : function_(function), frame_(unit, code, kContextParameter), expressions_(frame_) {
-    frame_.checked = checked;
-    frame_.place = function.place;
+  FunctionWriter(Unit& unit, const Piece& piece, Register code, Watching watching)
+      : function_(*piece.function), frame_(unit, code, kContextParameter), expressions_(frame_) {
+    frame_.checked = piece.checked;
+    frame_.watching = watching;
+    frame_.place = function_.place;
+    if (piece.checked) unit.context.begin_watches(&function_);
+    // A recursive function's share of the stack is estimated for one frame.
+    if (!function_.external && !unit.context.calls.summary(function_).recursive) frame_.begin_tally(piece);
   }
 
   void write() {
     const Frame::Mark entry = frame_.mark();
     Register depth = enter();
     receive_inputs();
+    if (has_effects(function_)) count_effect();
     for (const ir::Local* local : function_.creation_order) create(declaration_of(local));
     floor_ = frame_.stack(frame_.types.pointer);
     frame_.store(frame_.scratch(), floor_);
@@ -52,6 +62,7 @@ class FunctionWriter {
     std::vector<Value> outputs;
     for (const ir::FunctionVariable& output : function_.outputs) outputs.push_back(expressions_.value_of(output.local));
     Register result = pass_outputs(frame_, function_, outputs);
+    if (remembered_) remembered_->remember(result);
     if (!leaves_scratch(function_)) {
       frame_.release(entry);
     } else if (has_own_objects()) {
@@ -83,6 +94,11 @@ class FunctionWriter {
     return depth;
   }
 
+  void count_effect() {
+    Register effects = frame_.context_field(offsetof(SheaveContext, effects));
+    frame_.store(frame_.add(frame_.load(frame_.types.word, effects), frame_.word(1)), effects);
+  }
+
   void heed_interrupt() {
     Register flag = frame_.load(frame_.types.pointer, frame_.context_field(offsetof(SheaveContext, interrupt)));
     frame_.fault_if(frame_.invert(frame_.is_zero(frame_.load_volatile(frame_.types.byte, flag))), SheaveInterrupt,
@@ -90,12 +106,14 @@ class FunctionWriter {
   }
 
   void receive_inputs() {
-    const std::vector<Value> inputs = received_inputs(frame_, function_);
+    std::vector<Value> inputs = received_inputs(frame_, function_);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const ir::Local* local = function_.inputs[i].local;
       at(local->place);
-      expressions_.bind(local, frame_.conform(inputs[i], local->type));
+      inputs[i] = frame_.conform(inputs[i], local->type);
+      expressions_.bind(local, inputs[i]);
     }
+    if (frame_.unit.context.calls.is_remembered(function_)) remembered_.emplace(frame_, function_, inputs);
     for (const ir::FunctionVariable& input : function_.inputs) {
       at(input.local->place);
       for (std::size_t i = 0; i < input.sizes.size(); ++i) {
@@ -115,10 +133,29 @@ class FunctionWriter {
     return *(output ? output : find(function_.locals, local));
   }
 
+  /// Whether it is a protected array or record that keeps a value which is written out.
+  bool is_constant_table(const ir::FunctionVariable& variable) const {
+    const Expr* value = variable.binding;
+    if (!value || value->type->is_simple() || value->has_locals || value->has_impure || function_.external)
+      return false;
+    if (find(function_.outputs, variable.local) || std::ranges::count(variable.local->type->dims, ir::kUnknownSize) > 0)
+      return false;
+    bool assigned = false;
+    symbolic::for_each_statement(function_.body, [&](const Statement& statement) {
+      for (const Expr* target : statement.targets)
+        assigned |= target && symbolic::root_of(target)->local == variable.local;
+    });
+    return !assigned;
+  }
+
   void create(const ir::FunctionVariable& variable) {
     const ir::Local* local = variable.local;
     const ir::Type* type = local->type;
     at(local->place);
+    if (is_constant_table(variable)) {
+      expressions_.bind(local, frame_.conform(expressions_.value(variable.binding), type));
+      return expressions_.forget();
+    }
     Registers sizes;
     for (const Expr* size : variable.sizes) sizes.push_back(size ? expressions_.simple(size) : frame_.integer(0));
     const bool flexible = std::find(variable.sizes.begin(), variable.sizes.end(), nullptr) != variable.sizes.end();
@@ -293,6 +330,8 @@ class FunctionWriter {
     // An iteration reports only its first test, and its result is seen through what uses it.
     const bool hushes = frame_.checked && !was_watching_ && is_iteration(statement);
     if (hushes) was_watching_ = frame_.load(frame_.types.word, frame_.watching_flag());
+    const Watching outer_watching = frame_.watching;
+    if (hushes && outer_watching == Watching::Yes) frame_.watching = Watching::Maybe;
     Block head = frame_.new_block();
     frame_.jump(head);
     frame_.move_to(head);
@@ -301,13 +340,18 @@ class FunctionWriter {
     Block outer_exit = std::exchange(loop_exit_, frame_.new_block());
     frame_.branch(condition, body, loop_exit_);
     frame_.move_to(body);
-    if (hushes) frame_.store(frame_.word(0), frame_.watching_flag());
+    if (hushes) {
+      frame_.store(frame_.word(0), frame_.watching_flag());
+      frame_.watching = Watching::No;
+    }
+    frame_.tally(kNodesOfTurn);
     write(statement.branches[0].body);
     at(statement.place);
     advance();
     heed_interrupt();
     frame_.jump(head);
     frame_.move_to(std::exchange(loop_exit_, outer_exit));
+    frame_.watching = outer_watching;
     if (hushes) frame_.store(std::exchange(was_watching_, nullptr), frame_.watching_flag());
   }
 
@@ -324,6 +368,7 @@ class FunctionWriter {
   const ir::Function& function_;
   Frame frame_;
   Expressions expressions_;
+  std::optional<RememberedCall> remembered_;
   Register floor_ = nullptr;  ///< The address of the floor; null while the variables are made.
   Block exit_ = nullptr;
   Block loop_exit_ = nullptr;
@@ -332,12 +377,19 @@ class FunctionWriter {
 
 }  // namespace
 
-void write_function(Unit& unit, const ir::Function& function, Register code, bool checked) {
+Register define_function(Unit& unit, const std::string& symbol, const ir::Function& function, Module::Linkage linkage) {
+  const MachineTypes& types = unit.module.types();
+  return unit.module.define(symbol, result_type(types, function), parameter_types(types, function), linkage,
+                            unit.optimized);
+}
+
+void write_function(Unit& unit, const Piece& piece, Register code, Watching watching) {
+  const ir::Function& function = *piece.function;
   if (function.partial_of) {
     throw Error(Code::Unsupported, function.place, "the partial derivative '{}' cannot be called from here",
                 function.name.str());
   }
-  FunctionWriter(unit, function, code, checked).write();
+  FunctionWriter(unit, piece, code, watching).write();
 }
 
 }  // namespace sheave::codegen

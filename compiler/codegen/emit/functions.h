@@ -4,7 +4,8 @@
 
 namespace sheave::codegen {
 
-/// Gives `code`, which Unit::function has declared, its body.
-void write_function(Unit& unit, const ir::Function& function, Register code, bool checked);
+Register define_function(Unit& unit, const std::string& symbol, const ir::Function& function, Module::Linkage linkage);
+/// Gives `code`, which define_function has made, its body.
+void write_function(Unit& unit, const Piece& piece, Register code, Watching watching);
 
 }  // namespace sheave::codegen

@@ -1,9 +1,11 @@
 #include "compiler/codegen/emit/unit.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "compiler/codegen/emit/calls.h"
 #include "compiler/codegen/emit/functions.h"
+#include "compiler/symbolic/forms.h"
 
 namespace sheave::codegen {
 
@@ -21,22 +23,69 @@ std::string Context::import(const ir::Function& function) {
   return externals_.symbol(function);
 }
 
-Register Unit::function(const ir::Function& function, bool checked) {
-  const Variant variant{&function, checked || function.external};
-  Register& code = functions_[variant];
+std::uint32_t Context::next_watch() {
+  watches_ = std::max(watches_, watch_ + 1);
+  return watch_++;
+}
+
+std::uint32_t Context::number(const ir::Function& function) {
+  return numbers_.try_emplace(&function, static_cast<std::uint32_t>(numbers_.size())).first->second;
+}
+
+std::string Context::symbol(const ir::Function& function, bool checked) {
+  std::string& symbol = symbols_[{&function, checked}];
+  if (symbol.empty()) {
+    // The name is for profilers. Some characters mean something to a linker.
+    symbol = "sheave_function_" + std::to_string(symbols_.size()) + "." + function.name.str();
+    std::ranges::replace_if(symbol, [](unsigned char each) { return std::isalnum(each) == 0 && each != '.'; }, '_');
+    unwritten_.push_back({&function, checked, nullptr, calls.summary(function).own_nodes});
+  }
+  return symbol;
+}
+
+std::optional<Piece> Context::next_unwritten() {
+  if (unwritten_.empty()) return std::nullopt;
+  const Piece piece = unwritten_.front();
+  unwritten_.pop_front();
+  return piece;
+}
+
+Register Unit::function(const ir::Function& function, bool checked, Watching watching) {
+  constexpr std::size_t kMostCopiedNodes = 100;
+  checked |= function.external.has_value();
+  const CallGraph::Summary summary = context.calls.summary(function);
+  if (!optimized || function.external || summary.recursive || summary.own_nodes > kMostCopiedNodes ||
+      context.calls.is_remembered(function)) {
+    std::vector<MachineType> parameters = parameter_types(module.types(), function);
+    return module.function(context.symbol(function, checked),
+                           LLVMFunctionType(result_type(module.types(), function), parameters.data(),
+                                            static_cast<unsigned>(parameters.size()), 0));
+  }
+  const Copy copy{&function, checked, watching};
+  Register& code = copies_[copy];
   if (!code) {
-    code = module.define("function " + function.name.str(), result_type(module.types(), function),
-                         parameter_types(module.types(), function), Module::Linkage::Private, optimized);
-    unwritten_.push_back(variant);
+    code = define_function(*this, "", function, Module::Linkage::Private);
+    unwritten_.push_back(copy);
   }
   return code;
 }
 
 void Unit::finish() {
   for (; !unwritten_.empty(); unwritten_.pop_front()) {
-    const Variant variant = unwritten_.front();
-    write_function(*this, *variant.first, functions_[variant], variant.second);
+    const auto [function, checked, watching] = unwritten_.front();
+    write_function(*this, {function, checked}, copies_[unwritten_.front()], watching);
   }
+}
+
+Register Unit::literals(const ir::Expr* array) {
+  constexpr double kMostElements = 256;
+  if (symbolic::known_elements(array->type) > kMostElements) return nullptr;
+  const auto [entry, added] = literals_.try_emplace(array);
+  if (!added) return entry->second;
+  const std::vector<std::uint64_t> cells = literal_cells(array);
+  if (cells.empty()) return nullptr;
+  return entry->second = module.constant("", module.bytes(cells.data(), cells.size() * sizeof(std::uint64_t)),
+                                         Module::Linkage::Private);
 }
 
 }  // namespace sheave::codegen

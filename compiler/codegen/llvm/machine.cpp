@@ -2,12 +2,15 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include <array>
 #include <map>
 
+#include "compiler/codegen/llvm/powers.h"
 #include "compiler/support/diagnostics.h"
 #include "runtime/engine/services.h"
 
@@ -15,9 +18,16 @@ namespace sheave::codegen {
 namespace {
 
 constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
-constexpr const char* kPasses =
+// No pass here changes the order or the rounding of operations on Reals.
+constexpr const char* kLoopPasses =
     "function(sroa,early-cse,simplifycfg),cgscc(inline),"
     "function(sroa,early-cse,simplifycfg,loop-mssa(loop-rotate,licm),loop-vectorize,early-cse,simplifycfg)";
+constexpr const char* kUnrollingPasses =
+    "function(sroa,early-cse,simplifycfg),cgscc(inline),"
+    "function(sroa,early-cse,simplifycfg,loop(loop-rotate,indvars,loop-unroll-full),sroa,early-cse<memssa>)";
+constexpr const char* kPassesAfterUnrolling =
+    "always-inline,function(lower-expect,early-cse,simplifycfg,loop-mssa(licm),loop-vectorize,adce,simplifycfg)";
+constexpr std::array kSettings{"sheave", "-unroll-threshold=4000", "-unroll-full-max-count=24"};
 
 template <class Handle>
 auto owned(Handle* handle, void (*dispose)(Handle*)) {
@@ -36,6 +46,7 @@ void check(LLVMErrorRef error) {
 
 LLVMTargetRef target() {
   static LLVMTargetRef x86 = [] {
+    LLVMParseCommandLineOptions(kSettings.size(), kSettings.data(), nullptr);
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
@@ -63,14 +74,20 @@ void verify(const Module& module) {
 
 }  // namespace
 
-std::string assemble(Module& module, Processor processor, bool optimize) {
-  const auto machine = owned(new_machine(processor, optimize), LLVMDisposeTargetMachine);
+std::string assemble(Module& module, Processor processor, Effort effort) {
+  const auto machine = owned(new_machine(processor, effort != Effort::Least), LLVMDisposeTargetMachine);
   LLVMSetTarget(module.get(), kTriple);
   LLVMSetModuleDataLayout(module.get(), owned(LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData).get());
   verify(module);
-  if (optimize) {
+  const auto run = [&](const char* passes) {
     const auto options = owned(LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
-    check(LLVMRunPasses(module.get(), kPasses, machine.get(), options.get()));
+    check(LLVMRunPasses(module.get(), passes, machine.get(), options.get()));
+  };
+  if (effort == Effort::Loops) run(kLoopPasses);
+  if (effort == Effort::Most) {
+    run(kUnrollingPasses);
+    specialize_powers(module);
+    run(kPassesAfterUnrolling);
   }
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;

@@ -15,8 +15,8 @@ namespace sheave::codegen {
 
 enum class Processor : std::uint8_t { Host, Generic };
 
-/// The bytes of a position-independent ELF object. With `optimize`, the functions that were defined as optimised are.
-std::string assemble(Module& module, Processor processor, bool optimize);
+/// The bytes of a position-independent ELF object. Any number of threads may each assemble a module.
+std::string assemble(Module& module, Processor processor, Effort effort);
 
 /// Objects in executable memory. The runtime's services and this process's C library are theirs to call.
 class Linker {

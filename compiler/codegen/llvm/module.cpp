@@ -29,7 +29,7 @@ Module::~Module() {
 Register Module::define(const std::string& name, MachineType result, std::vector<MachineType> parameters,
                         Linkage linkage, bool optimized) {
   MachineType type = LLVMFunctionType(result, parameters.data(), static_cast<unsigned>(parameters.size()), 0);
-  Register defined = LLVMAddFunction(module_, name.c_str(), type);
+  Register defined = function(name, type);
   set_linkage(defined, linkage);
   set_attribute(defined, "nounwind");
   if (!optimized) {

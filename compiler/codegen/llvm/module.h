@@ -18,6 +18,13 @@ struct MachineTypes {
   MachineType none, boolean, byte, word, integer, real, pointer;
 };
 
+/// How hard LLVM works on a module. The results are the same.
+enum class Effort : std::uint8_t {
+  Least,
+  Loops,  ///< For kernels that are loops: they are vectorised.
+  Most,   ///< Short loops are also unrolled, so that what their turns have in common is computed once.
+};
+
 /// An LLVM module with a context of its own.
 class Module {
  public:

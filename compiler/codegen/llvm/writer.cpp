@@ -20,6 +20,12 @@ Writer::~Writer() {
   LLVMDisposeBuilder(entry_);
 }
 
+std::optional<double> Writer::known_real(Register value) {
+  if (!LLVMIsAConstantFP(value)) return std::nullopt;
+  LLVMBool rounded = 0;
+  return LLVMConstRealGetDouble(value, &rounded);
+}
+
 Register Writer::negate(Register a) { return (is_real(a) ? LLVMBuildFNeg : LLVMBuildNeg)(builder_, a, ""); }
 
 Register Writer::add(Register a, Register b) {
@@ -61,6 +67,14 @@ Register Writer::compare(Comparison comparison, Register a, Register b) {
 Register Writer::select(Register condition, Register a, Register b) {
   // The fast instruction selector has no select of single bits.
   if (LLVMTypeOf(a) == types.boolean) return either(both(condition, a), both(invert(condition), b));
+  // LLVM splits the block at many a select, at a cost in proportion to the block's length.
+  constexpr std::size_t kMostInBlock = 32;
+  if (++selects_ % kMostInBlock == 0) {
+    Block rest = new_block();
+    LLVMMoveBasicBlockAfter(rest, block());
+    jump(rest);
+    move_to(rest);
+  }
   return LLVMBuildSelect(builder_, condition, a, b, "");
 }
 
@@ -107,6 +121,25 @@ Register Writer::call(Register function, MachineType result, Registers arguments
 Register Writer::call(const std::string& name, MachineType result, Registers arguments) {
   Register function = module.function(name, signature(result, arguments));
   return call(function, result, std::move(arguments));
+}
+
+Register Writer::call_pure(const std::string& name, Registers arguments) {
+  Register function = module.function(name, signature(types.real, arguments));
+  if (!LLVMGetFirstUse(function)) {
+    // `memory` without a value means none. `nobuiltin` keeps LLVM from putting other operations in its place.
+    for (const char* attribute : {"memory", "nounwind", "willreturn", "nobuiltin"})
+      module.set_attribute(function, attribute);
+  }
+  return call(function, types.real, std::move(arguments));
+}
+
+void Writer::hand_over(Register function) {
+  Registers arguments(LLVMCountParams(function_));
+  LLVMGetParams(function_, arguments.data());
+  MachineType result = LLVMGetReturnType(LLVMGlobalGetValueType(function_));
+  Register value = call(function, result, std::move(arguments));
+  finish(result == types.none ? nullptr : value);
+  move_to(new_block());
 }
 
 Block Writer::new_block() { return LLVMAppendBasicBlockInContext(module.context(), function_, ""); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "compiler/codegen/llvm/module.h"
 #include "compiler/support/function_ref.h"
 
@@ -29,6 +31,7 @@ class Writer {
   Register word(std::uint32_t value) const { return LLVMConstInt(types.word, value, 0); }
   Register boolean(bool value) const { return LLVMConstInt(types.boolean, value ? 1 : 0, 0); }
   static Register zero(MachineType type) { return LLVMConstNull(type); }
+  static std::optional<double> known_real(Register value);
   bool is_real(Register value) const { return LLVMTypeOf(value) == types.real; }
 
   Register negate(Register a);
@@ -46,6 +49,8 @@ class Writer {
   Register is_negative(Register a) { return compare(Comparison::Less, a, zero(LLVMTypeOf(a))); }
   /// Whether an integer is outside 0 to `count` - 1.
   Register is_outside(Register a, Register count) { return LLVMBuildICmp(builder_, LLVMIntUGE, a, count, ""); }
+  /// The same condition, which the optimiser is told nearly always holds.
+  Register likely(Register condition) { return call("llvm.expect.i1", types.boolean, {condition, boolean(true)}); }
   Register select(Register condition, Register a, Register b);
   /// The same number in another type. Booleans are 0 and 1, words are signed, and Reals are rounded towards zero.
   Register convert(Register value, MachineType type);
@@ -64,6 +69,11 @@ class Writer {
   Register call(Register function, MachineType result, Registers arguments);
   /// Calls a function that is declared by this use.
   Register call(const std::string& name, MachineType result, Registers arguments);
+  /// The same for a function from Reals to a Real that has no effects, so that the optimiser may merge calls of it.
+  Register call_pure(const std::string& name, Registers arguments);
+  Register intrinsic(const std::string& name, Register x) { return call("llvm." + name + ".f64", types.real, {x}); }
+  /// Calls a function of the same type with this one's parameters, and returns what it returns.
+  void hand_over(Register function);
 
   Block new_block();
   Block block() const { return LLVMGetInsertBlock(builder_); }
@@ -92,6 +102,7 @@ class Writer {
   Register function_;
   LLVMBuilderRef builder_;
   LLVMBuilderRef entry_;
+  std::size_t selects_ = 0;
 };
 
 }  // namespace sheave::codegen

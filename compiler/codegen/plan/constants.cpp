@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+
+#include "compiler/codegen/plan/call_graph.h"
 #include "compiler/ir/builtins.h"
 
 namespace sheave::codegen {
@@ -17,11 +19,9 @@ std::uint64_t cell_of(const ir::Expr* literal) {
 }
 
 bool is_large_and_numeric(const ir::Type& type) {
-  const bool numeric = type.kind == ir::TypeKind::Real || type.kind == ir::TypeKind::Integer ||
-                       type.kind == ir::TypeKind::Boolean || type.kind == ir::TypeKind::Enumeration;
   std::int64_t count = 1;
   for (const std::int64_t size : type.dims) count *= std::max<std::int64_t>(size, 0);
-  return numeric && count >= kSmallestTable;
+  return is_numeric(type) && count >= kSmallestTable;
 }
 
 /// What an element is once a conversion to Real and the sign of an alias are taken off.
@@ -41,6 +41,15 @@ bool collect_elements(const ir::Expr* expr, std::vector<const ir::Expr*>& elemen
 }
 
 }  // namespace
+
+std::vector<std::uint64_t> literal_cells(const ir::Expr* array) {
+  std::vector<const ir::Expr*> elements;
+  if (array->op != ir::Op::Array || !is_numeric(*array->type) || !collect_elements(array, elements)) return {};
+  if (!std::ranges::all_of(elements, &ir::Expr::is_literal)) return {};
+  std::vector<std::uint64_t> cells(elements.size());
+  std::ranges::transform(elements, cells.begin(), cell_of);
+  return cells;
+}
 
 std::uint32_t Constants::literal(const ir::Expr* literal) {
   const auto [entry, added] = literals_.try_emplace(cell_of(literal), next_cell());

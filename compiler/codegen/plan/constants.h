@@ -22,6 +22,9 @@ struct Table {
   std::uint32_t first = 0;  ///< Its first cell.
 };
 
+/// The cells of an array's elements, if it is written out in literals that are not Strings; otherwise none.
+std::vector<std::uint64_t> literal_cells(const ir::Expr* array);
+
 /// The read-only data of generated code, in cells of 8 bytes. A Real is a double, and anything else an integer.
 class Constants {
  public:

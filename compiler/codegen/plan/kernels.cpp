@@ -9,7 +9,7 @@ using runtime::kNone;
 
 void PlanWriter::use(const Kernel& kernel, std::uint32_t rows, std::span<const std::uint32_t> first_row,
                      std::span<const std::uint32_t> lists) {
-  key_.assign({kernel.loop, kernel.independent, kernel.optimized, kernel.pattern.size()});
+  key_.assign({kernel.loop, kernel.independent, kernel.pattern.size()});
   key_.insert(key_.end(), kernel.pattern.begin(), kernel.pattern.end());
   for (const Column& column : kernel.columns) {
     key_.push_back(static_cast<std::uint64_t>(column.stride) << 1U |
@@ -23,6 +23,7 @@ void PlanWriter::use(const Kernel& kernel, std::uint32_t rows, std::span<const s
     uses_.push_back({{first_row.begin(), first_row.end()}, std::vector<std::uint32_t>(first_row.size(), kNone)});
   }
   if (plan_.kernels[number].rows != rows) plan_.kernels[number].rows = 0;
+  plan_.kernels[number].watched |= watched_;
   compare(uses_[number], first_row);
 
   std::vector<std::uint32_t>& stream = plan_.stream;

@@ -26,13 +26,16 @@ struct Column {
 struct Kernel {
   std::vector<ShapeId> pattern;  ///< The steps of one row.
   std::vector<Column> columns;   ///< Their operands.
-  bool loop = false;             ///< Otherwise there is one row.
+  bool loop = false;             ///< Otherwise there is one row. Loops are optimised.
   bool independent = false;      ///< No row touches a slot that another row sets.
-  bool optimized = false;
-  std::uint32_t rows = 0;  ///< Of a loop, if they are the same in every use; otherwise 0.
+  bool watched = false;          ///< Some routine that uses it may run while the solver watches signals.
+  std::uint32_t rows = 0;        ///< Of a loop, if they are the same in every use; otherwise 0.
   std::uint32_t given_words = 0;
   std::uint32_t lists = 0;
 };
+
+/// A step with this many nodes is a function of its own, which all routines share: beside its work a call costs little.
+inline constexpr std::size_t kLargeStep = 48;
 
 /// In a stream, each use of a kernel is its number, the number of rows if it is a loop, its given words, and its lists.
 /// kEndOfRoutine follows the last use.
@@ -42,7 +45,8 @@ inline constexpr std::uint32_t kFirstKernel = 1;
 struct Plan {
   std::vector<Kernel> kernels;
   std::vector<std::uint32_t> stream;
-  std::vector<std::size_t> routine_starts;  ///< In the stream.
+  std::vector<std::size_t> routine_starts;        ///< In the stream.
+  std::vector<const ir::Function*> often_called;  ///< By the steps that run often.
 };
 
 /// Collects the uses of kernels. What all uses of one have in common goes into its code, and the rest into the stream.
@@ -52,6 +56,8 @@ class PlanWriter {
   /// a value for every column.
   void use(const Kernel& kernel, std::uint32_t rows, std::span<const std::uint32_t> first_row,
            std::span<const std::uint32_t> lists);
+  /// `watched` is for the kernels that it uses.
+  void begin_routine(bool watched) { watched_ = watched; }
   void end_routine();
   Plan finish() &&;
 
@@ -69,6 +75,7 @@ class PlanWriter {
   std::vector<Uses> uses_;
   Numbering numbering_;
   Numbering::Key key_;
+  bool watched_ = true;
 };
 
 }  // namespace sheave::codegen

@@ -128,7 +128,7 @@ class RoutinePlanner {
 
   void write_loop(const Run& run) {
     write_unrolled(run.start);
-    Kernel kernel{.loop = true, .independent = is_independent(run), .optimized = true};
+    Kernel kernel{.loop = true, .independent = is_independent(run)};
     std::vector<std::uint32_t> first_row;
     std::vector<std::uint32_t> lists;
     std::vector<std::uint32_t> values(run.rows);
@@ -174,18 +174,13 @@ class RoutinePlanner {
     return true;
   }
 
-  /// Whether the time that a step spends in functions makes it worth optimising by itself.
-  bool is_heavy(const Shape& step) const {
-    return hot_ && step.calls_loops && step.nodes + step.called_nodes <= kMostOptimizedNodes;
-  }
-
   /// Writes the steps up to `end` that no loop has taken.
   void write_unrolled(std::size_t end) {
     while (written_ < end) {
       std::size_t count = 0;
       if (hot_ && straight_ < kStraightBudget) {
         for (std::size_t nodes = 0; written_ + count < end && nodes < kMostStraightNodes; ++count) {
-          if (is_heavy(shape(written_ + count))) break;
+          if (shape(written_ + count).nodes >= kLargeStep) break;
           nodes += shape(written_ + count).nodes;
         }
       }
@@ -196,7 +191,6 @@ class RoutinePlanner {
   }
 
   void write_row(std::size_t count) {
-    row_kernel_.optimized = is_heavy(shape(written_));
     row_kernel_.pattern.clear();
     row_.clear();
     for (; count > 0; --count, ++written_) {
@@ -228,6 +222,7 @@ Schedule as_written(std::size_t steps) {
 Plan make_plan(const tables::System& system, Shapes& shapes, const Constants& constants, bool optimize) {
   PlanWriter writer;
   Scheduler scheduler(system, shapes, constants);
+  std::vector<const ir::Function*> often_called;
   for (const tables::Routine& routine : system.routines) {
     const ShapedSteps steps = shapes.add(routine);
     const Use use = optimize ? routine.use : Use::Once;
@@ -236,10 +231,18 @@ Plan make_plan(const tables::System& system, Shapes& shapes, const Constants& co
                                     : use == Use::EachStep ? kFewestRowsEachStep
                                                            : kFewestRowsSeldom;
     Schedule schedule = size >= fewest_rows ? scheduler.schedule(routine, steps) : as_written(size);
+    const auto id = static_cast<runtime::RoutineId>(&routine - system.routines.data());
+    writer.begin_routine(routine.use != Use::Once && id != system.description.routines.event);
     RoutinePlanner(shapes, steps, std::move(schedule), use == Use::EachStep, writer).plan(fewest_rows);
     writer.end_routine();
+    if (use != Use::EachStep) continue;
+    for (const ShapeId shape : steps.shapes) {
+      often_called.insert(often_called.end(), shapes[shape].callees.begin(), shapes[shape].callees.end());
+    }
   }
-  return std::move(writer).finish();
+  Plan plan = std::move(writer).finish();
+  plan.often_called = std::move(often_called);
+  return plan;
 }
 
 }  // namespace sheave::codegen

@@ -13,8 +13,6 @@ using ir::Expr;
 using ir::Op;
 using tables::Step;
 
-/// Repeated squaring errs by no more than the base's own rounding does to the power.
-constexpr int kLargestProductPower = 64;
 constexpr std::uint64_t kRepeat = std::uint64_t{1} << 63U, kWatched = std::uint64_t{1} << 62U;
 
 /// Whether code for this node may need the step's site.
@@ -82,7 +80,7 @@ std::optional<int> small_exponent(const Expr* power) {
   const Expr* exponent = power->operand(1);
   if (!exponent->is_literal()) return std::nullopt;
   const double value = exponent->number();
-  if (value != std::trunc(value) || std::abs(value) > kLargestProductPower) return std::nullopt;
+  if (value != std::trunc(value) || std::abs(value) > SHEAVE_LARGEST_PRODUCT_POWER) return std::nullopt;
   return static_cast<int>(value);
 }
 
@@ -240,7 +238,7 @@ class Shapes::Reader {
 
   bool power(const Expr* expr) {
     const std::optional<int> exponent = small_exponent(expr);
-    key_.push_back(static_cast<std::uint64_t>(exponent.value_or(kLargestProductPower + 1)));
+    key_.push_back(static_cast<std::uint64_t>(exponent.value_or(SHEAVE_LARGEST_PRODUCT_POWER + 1)));
     if (exponent) expression(expr->operand(0));
     return !exponent;
   }
@@ -256,9 +254,8 @@ class Shapes::Reader {
 
   void function(const ir::Function& called) {
     address(&called);
-    const CallGraph::Summary summary = owner_.calls_.summary(called);
-    shape_.called_nodes += summary.nodes;
-    shape_.calls_loops |= summary.loops;
+    shape_.callees.push_back(&called);
+    shape_.called_nodes += owner_.calls_.summary(called).nodes;
     shape_.ordered |= called.impure;
   }
 

@@ -40,8 +40,8 @@ struct Shape {
   std::size_t called_nodes = 0;  ///< The same for the functions that it calls.
   bool checked = false;          ///< A value outside a function's domain is a fault.
   bool ordered = false;          ///< It has effects, which must keep their order.
-  bool calls_loops = false;      ///< It calls a function that has a loop.
   bool plain = true;             ///< It touches no slots but its Read and Write operands, and has no effects.
+  std::vector<const ir::Function*> callees;
 };
 
 /// The steps of a routine, in its order.
