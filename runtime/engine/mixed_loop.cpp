@@ -69,9 +69,10 @@ MixedSolver::Verdict MixedSolver::trial() {
     ++unsolved_;
   }
   for (std::size_t i = 0; i < values_.size(); ++i) machine_[loop_.cut[i]] = values_[i];
+  const std::uint64_t given_up = machine_.loops_given_up;
   if (!machine_.attempt(loop_.body)) {
     if (!fault_) fault_ = machine_.failure();
-    unsolved_ += machine_.failure().code == Code::NoConvergence;
+    unsolved_ += machine_.failure().code == Code::NoConvergence || machine_.loops_given_up != given_up;
     return Verdict::Faulted;
   }
   read(next_);

@@ -35,6 +35,7 @@ class NonlinearSolver final : public LoopSolver {
       running_ = !machine.initializing();
       return solved_ = true;
     }
+    ++machine.loops_given_up;
     explain();
     system_.write_unknowns(guess_);
     return false;
