@@ -1,6 +1,7 @@
 // Neither what is remembered nor how code is optimised may change a bit of what a model computes or reports.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -102,6 +103,19 @@ TEST_F(Substance, EarlierCallsLeaveNoTrace) {
   }
   EXPECT_GT(faults, 40);
   EXPECT_LT(faults, 360);
+}
+
+TEST_F(Substance, AFunctionReportsEachDivisorOnce) {
+  const Program program = compiled({});
+  const auto engine = engine_of(program);
+  engine->set_states(States{0.9, 1.1, 1.2, 0.8, 0.7, 1.3});
+  std::vector<runtime::Signal> signals;
+  ASSERT_TRUE(engine->trace(signals));
+  // `energy` divides by its first input and takes 15 powers of it. Only der(x[5]) passes it x[6], once.
+  const auto is_it = [](const runtime::Signal& signal) {
+    return signal.kind() == runtime::Signal::Kind::Divisor && signal.value == 1.3;
+  };
+  EXPECT_EQ(std::ranges::count_if(signals, is_it), 1);
 }
 
 TEST_F(Substance, QuickAndUpgradedCodeAgree) {

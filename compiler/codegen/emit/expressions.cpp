@@ -155,7 +155,7 @@ Register Expressions::compute_simple(const Expr* expr) {
     Register second = watch->second < 0 ? nullptr
                       : exponent        ? frame_.real(*exponent)
                                         : simple(expr->operand(watch->second));
-    frame_.watch(watch->kind, first, second);
+    frame_.watch(watch->kind, first, second, expr->operand(watch->first));
   }
   switch (expr->op) {
     case Op::Literal: {

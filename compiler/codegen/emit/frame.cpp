@@ -33,7 +33,9 @@ void Frame::fault_if(Register condition, SheaveFault kind, Register a, Register 
   fail_if(condition, [&] { fault(kind, a, b); });
 }
 
-void Frame::watch(SheaveWatch kind, Register a, Register b) {
+void Frame::watch(SheaveWatch kind, Register a, Register b, const ir::Expr* operand) {
+  const bool divides = kind == SheaveDivisor || kind == SheavePowerOf;
+  Register flag = divides && divisors ? divisors->flag_of(operand) : nullptr;
   Register source = word(unit.context.next_watch() << SHEAVE_WATCH_BITS | kind);
   Register watched = watching == Watching::Maybe
                          ? compare(Comparison::NotEqual, load(types.word, watching_flag()), word(0))
@@ -41,7 +43,16 @@ void Frame::watch(SheaveWatch kind, Register a, Register b) {
   when(watched, [&] {
     Register first = a ? convert(a, types.real) : real(0);
     Register second = b ? convert(b, types.real) : real(kind == SheaveWhole ? 1 : 0);
-    call("sheave_watch", types.none, {context, step ? site() : word(runtime::kNone), source, first, second});
+    const auto report = [&] {
+      call("sheave_watch", types.none, {context, step ? site() : word(runtime::kNone), source, first, second});
+    };
+    if (!flag) return report();
+    // A high power is another signal than its base.
+    Register high = either(compare(Comparison::GreaterEqual, second, real(SHEAVE_HIGH_POWER)),
+                           compare(Comparison::LessEqual, second, real(-SHEAVE_HIGH_POWER)));
+    Register reported = load(types.word, flag);
+    store(either(reported, convert(invert(high), types.word)), flag);
+    when(either(is_zero(reported), high), report);
   });
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
+#include "compiler/codegen/emit/divisors.h"
 #include "compiler/codegen/emit/layout.h"
 #include "compiler/codegen/emit/unit.h"
 #include "compiler/codegen/llvm/writer.h"
@@ -53,7 +55,9 @@ class Frame : public Writer {
 
   // Signals
   /// Reports numbers of any type to the solver, if it is watching. Either may be null.
-  void watch(SheaveWatch kind, Register a, Register b);
+  /// `operand` is the expression for `a`, if there is one.
+  void watch(SheaveWatch kind, Register a, Register b, const ir::Expr* operand = nullptr);
+  std::optional<Divisors> divisors;  ///< In a function of the model that is checked.
   Register watching_flag() { return context_field(offsetof(SheaveContext, watching)); }
 
   // Upgrades

@@ -46,6 +46,7 @@ class FunctionWriter {
   void write() {
     const Frame::Mark entry = frame_.mark();
     Register depth = enter();
+    if (frame_.checked) frame_.divisors.emplace(frame_, function_);
     receive_inputs();
     if (has_effects(function_)) count_effect();
     for (const ir::Local* local : function_.creation_order) create(declaration_of(local));
@@ -209,6 +210,7 @@ class FunctionWriter {
     } else {
       frame_.assign(frame_.conform(value, target->type), expressions_.address(target), floor_);
     }
+    if (frame_.divisors) frame_.divisors->note_assignment(target);
     if (holds(*target->type, TypeKind::String) || holds(*target->type, TypeKind::Object))
       frame_.store(frame_.scratch(), floor_);
   }

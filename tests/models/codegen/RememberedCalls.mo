@@ -70,6 +70,26 @@ package RememberedCalls "A costly function that is called again with the same in
     annotation(experiment(StopTime = 100));
   end SeesAPulseThroughEitherCaller;
 
+  model SeesAPeakBehindAnEarlierDivisor "The variable is reported again once it has a new value"
+    // expect: value y at 100 = 0.0117810 +- 1e-5
+    function peak
+      input Real t;
+      output Real y;
+    protected
+      Real d = 2 + t;
+    algorithm
+      y := 1/d - 1/(2 + t);
+      d := 1 + ((t - 70.3)/0.01)^2;
+      y := y + 1/d/d/d;
+      annotation(Inline = false);
+    end peak;
+
+    Real y(start = 0, fixed = true);
+  equation
+    der(y) = peak(time);
+    annotation(experiment(StopTime = 100));
+  end SeesAPeakBehindAnEarlierDivisor;
+
   model LongArraysDifferInTheirLastElement
     function total
       input Real x[:];
