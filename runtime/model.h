@@ -88,10 +88,8 @@ enum SheaveWatch {
  * ones, which stands for the calling equation's. */
 void sheave_watch(struct SheaveContext* context, uint32_t site, uint32_t source, double a, double b);
 
-/* As pow(), but far quicker if the exponent is a multiple of a quarter, and no greater in size than the limit. Up to
- * there, repeated squaring errs by no more than the base's own rounding does to the power. */
+/* See base/power.h. */
 double sheave_power(double base, double exponent);
-#define SHEAVE_LARGEST_PRODUCT_POWER 64
 
 /* A call of a pure function whose results are worth remembering. Its inputs follow it, in cells of 8 bytes. */
 struct SheaveCall {

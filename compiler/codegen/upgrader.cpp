@@ -42,7 +42,7 @@ void Upgrader::work(const std::stop_token& stop) try {
       stopping.wait_for(lock, stop, std::clamp(age / 8, kShortestWait, kLongestWait), [] { return false; });
     }
   }
-} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): nor does a run need to fail for want of memory here.
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): whatever failed here, the quick code is right.
 }
 
 std::vector<Upgrader::Choice> Upgrader::called_at_least(std::uint64_t calls) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/power.h"
 #include "compiler/ir/builtins.h"
 #include "compiler/ir/interpreter.h"
 #include "compiler/ir/print.h"
@@ -195,7 +196,7 @@ Value Interpreter::power(const Expr* expr) {
   if (!power_is_defined(base, exponent)) {
     throw Error(Code::Evaluation, expr->place, "{} to the power {} is not defined", base, exponent);
   }
-  return Value::of_real(std::pow(base, exponent));
+  return Value::of_real(sheave::power(base, exponent));
 }
 
 Value Interpreter::compare(const Expr* expr) {

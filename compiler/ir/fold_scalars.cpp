@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/power.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/builtins.h"
 #include "compiler/ir/text.h"
@@ -129,7 +130,7 @@ const Expr* Builder::divide(const Expr* a, const Expr* b) {
 const Expr* Builder::power(const Expr* base, const Expr* exponent) {
   base = to_real(base);
   if (base->is_literal() && exponent->is_literal() && power_is_defined(base->real, exponent->number())) {
-    if (const Expr* value = finite(*this, std::pow(base->real, exponent->number()))) return value;
+    if (const Expr* value = finite(*this, sheave::power(base->real, exponent->number()))) return value;
   }
   if (exponent->equals(1)) return base;
   if (exponent->equals(0)) return real(1);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/number_format.h"
+#include "base/power.h"
 #include "base/text.h"
 #include "runtime/engine/machine.h"
 #include "runtime/engine/memo.h"
@@ -142,24 +143,7 @@ void sheave_watch(SheaveContext* context, uint32_t site, uint32_t source, double
   machine_of(context).watch(site, source, a, b);
 }
 
-// compiler/codegen/llvm/powers.cpp writes out the same operations for a constant exponent.
-double sheave_power(double base, double exponent) {
-  const double size = std::abs(exponent);
-  if (!(size <= SHEAVE_LARGEST_PRODUCT_POWER)) return std::pow(base, exponent);
-  const auto quarters = static_cast<unsigned>(4 * size);
-  if (quarters != 4 * size) return std::pow(base, exponent);
-  double result = 1, square = base;
-  for (unsigned bits = quarters / 4; bits != 0; bits /= 2, square *= square) {
-    if (bits % 2 != 0) result *= square;
-  }
-  if (quarters % 4 != 0) {
-    const double root = std::sqrt(base);
-    if (quarters % 4 >= 2) result *= root;
-    if (quarters % 2 != 0) result *= std::sqrt(root);
-  }
-  if (!std::isnormal(result)) return std::pow(base, exponent);
-  return exponent < 0 ? 1 / result : result;
-}
+double sheave_power(double base, double exponent) { return power(base, exponent); }
 
 const void* sheave_recall(SheaveContext* context, SheaveCall* call) { return machine_of(context).memo().recall(*call); }
 

@@ -143,8 +143,10 @@ class FunctionWriter {
       return false;
     bool assigned = false;
     symbolic::for_each_statement(function_.body, [&](const Statement& statement) {
-      for (const Expr* target : statement.targets)
-        assigned |= target && symbolic::root_of(target)->local == variable.local;
+      for (const Expr* target : statement.targets) {
+        const Expr* root = target ? symbolic::root_of(target) : nullptr;
+        assigned |= root && (root->op != ir::Op::Local || root->local == variable.local);
+      }
     });
     return !assigned;
   }

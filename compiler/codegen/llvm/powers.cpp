@@ -4,8 +4,8 @@
 #include <limits>
 #include <map>
 
+#include "base/power.h"
 #include "compiler/codegen/llvm/writer.h"
-#include "runtime/model.h"
 
 namespace sheave::codegen {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 Register write_power(Writer& writer, Register base, double exponent) {
   const auto general = [&] { return Registers{writer.call_pure("pow", {base, writer.real(exponent)})}; };
   const double size = std::abs(exponent);
-  if (!(size <= SHEAVE_LARGEST_PRODUCT_POWER) || std::trunc(4 * size) != 4 * size) return general()[0];
+  if (!(size <= kLargestProductPower) || std::trunc(4 * size) != 4 * size) return general()[0];
   const auto quarters = static_cast<unsigned>(4 * size);
   Register result = writer.real(1);
   const auto times = [&](Register factor) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/power.h"
 #include "compiler/codegen/plan/watches.h"
 #include "compiler/ir/builtins.h"
 
@@ -80,7 +81,7 @@ std::optional<int> small_exponent(const Expr* power) {
   const Expr* exponent = power->operand(1);
   if (!exponent->is_literal()) return std::nullopt;
   const double value = exponent->number();
-  if (value != std::trunc(value) || std::abs(value) > SHEAVE_LARGEST_PRODUCT_POWER) return std::nullopt;
+  if (value != std::trunc(value) || std::abs(value) > kLargestProductPower) return std::nullopt;
   return static_cast<int>(value);
 }
 
@@ -238,7 +239,7 @@ class Shapes::Reader {
 
   bool power(const Expr* expr) {
     const std::optional<int> exponent = small_exponent(expr);
-    key_.push_back(static_cast<std::uint64_t>(exponent.value_or(SHEAVE_LARGEST_PRODUCT_POWER + 1)));
+    key_.push_back(static_cast<std::uint64_t>(exponent.value_or(kLargestProductPower + 1)));
     if (exponent) expression(expr->operand(0));
     return !exponent;
   }

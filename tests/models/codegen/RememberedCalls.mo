@@ -129,4 +129,11 @@ package RememberedCalls "A costly function that is called again with the same in
   equation
     assert(abs(changed(time) - 6 - 2*time) < 1e-12, "a table was changed");
   end ConstantTablesStayConstant;
+
+  model PowersAgree "A power has one value, whether it is folded or run"
+    constant Real folded = 1.7^2.75;
+    Real base = if time > 0.5 then 1.7 else 1;
+    Real difference = base^2.75 - folded;
+    // expect: value difference at 1 = 0 +- 0
+  end PowersAgree;
 end RememberedCalls;
