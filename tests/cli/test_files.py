@@ -46,7 +46,7 @@ def test_any_path_in_any_locale(folder, locale):
     ("Real x", [], 1),
     ("Real x;", [], 1),
     ('equation assert(time > 1, "too early");', [], 1),
-    ('Real x = der(spatialDistribution(time, 0, time, true));', [], 4),
+    ("Real x; algorithm x := 0; for i in 1:integer(time) loop x := x + delay(time, 0.1*i, 1); end for;", [], 4),
     ("Real x = 1;", ["--select", "y"], 2),
     ("Real x = 1;", ["--plot", "absent/plot.svg"], 2),
 ])
