@@ -34,7 +34,8 @@ constexpr double kLeastDriveShare = 1e-10;
 constexpr double kKick = 1e3;
 /// Errors of this many times the noise are allowed, since steps grow only while they err far less than they may.
 constexpr double kFirstMargin = 30, kGreatestMargin = 1e4;
-/// Errors that die away within a step do not add up, so they may be this many tolerances.
+/// Errors that die away within a step do not add up, so they may be this many tolerances. A nominal value
+/// leaves room enough without that.
 constexpr double kForgottenSlack = 20;
 
 // These take values, where std::max takes references, and so they are vectorised.
@@ -278,7 +279,7 @@ void Scaling::weigh(std::span<const double> end, double step, double strictness,
     const bool kicked = move > kKick * recent_[i];
     const double size = larger(larger(sizes_[i], move), kicked ? span : 0);
     const double rounding = kRounding * (std::abs(start) + move) + noise_[i] * (step < response ? step : response);
-    const double slack = smaller(larger(step * forgetting[i], 1), kForgottenSlack);
+    const double slack = span > 0 ? smaller(larger(step * forgetting[i], 1), kForgottenSlack) : 1;
     // The time of a jump in the derivative is known only to an instant.
     const bool jumped = move > kKick * smaller(recent_[i], step * std::abs(slopes_[i]));
     weights[i] = 1 / (slack * tolerance * size + rounding + (jumped ? lateness * move : 0));
