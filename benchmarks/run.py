@@ -30,10 +30,9 @@ from math import floor, inf, log10
 from pathlib import Path
 from statistics import geometric_mean, median, quantiles
 
+# A child's peak memory starts from this process's own, so the modules that load SciPy or Selenium are imported late.
 import editing
-import page
 import plot
-from precision import PROBLEMS
 from simulators import OMC, ROOT, SHEAVE, Case, Cost, Failed, openmodelica, sheave
 
 PAGE = ROOT / "docs/performance.md"
@@ -162,6 +161,7 @@ def growth(settings: Settings) -> Iterator[str]:
 
 
 def precision(settings: Settings) -> Iterator[str]:
+    from precision import PROBLEMS
     yield from heading("problem", "error", "evaluations", "`--solver ida`", "SciPy's Radau", "SciPy's DOP853")
     tolerances = [1e-4, 1e-5, 1e-6, 1e-7, 1e-8]
     panels: dict[str, plot.Curves] = {}
@@ -210,6 +210,7 @@ def realtime(settings: Settings) -> Iterator[str]:
 
 
 def redraws(_: Settings) -> Iterator[str]:
+    import page
     yield from heading("action", "median, ms", "nine in ten, ms")
     for action, times in page.measure():
         yield row(action, f"{median(times):.0f}", f"{quantiles(times, n=10)[-1]:.0f}")

@@ -24,7 +24,9 @@ PATIENCE = 900  # seconds, for one process
 OMC_RESOURCES = """within ModelicaServices.ExternalReferences;
 function loadResource
   input String uri;
-  output String fileReference = OpenModelica.Scripting.uriToFilename(uri);
+  output String fileReference;
+algorithm
+  fileReference := OpenModelica.Scripting.uriToFilename(uri);
 end loadResource;"""
 
 
@@ -115,7 +117,8 @@ def omc_script(case: Case) -> str:
     if case.library == BENCHMARKS.stem:
         lines.append(f"loadFile({json.dumps(str(BENCHMARKS))});")
     else:
-        lines += ["loadModel(Modelica);", f"loadString({json.dumps(OMC_RESOURCES)});", f"loadModel({case.library});"]
+        lines += ["loadModel(Modelica);", "loadModel(ModelicaServices);", f"loadString({json.dumps(OMC_RESOURCES)});",
+                  f"loadModel({case.library});"]
     if case.size:
         lines.append(f'loadString("model Sized extends {case.model}(N = {case.size}); end Sized;");')
     selection = re.sub(r"\W", ".", case.variable)
