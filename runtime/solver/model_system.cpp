@@ -1,10 +1,26 @@
 #include "runtime/solver/model_system.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sheave::runtime {
+namespace {
 
-ModelSystem::ModelSystem(Engine& engine) : engine_(engine) {}
+std::vector<double> guesses_of(Engine& engine) {
+  std::vector<double> values;
+  engine.get_guesses(values);
+  return values;
+}
+
+}  // namespace
+
+ModelSystem::ModelSystem(Engine& engine)
+    : engine_(engine),
+      guesses_(guesses_of(engine)),
+      anchors_(guesses_.size()),
+      expected_(guesses_.size()),
+      work_(guesses_.size()) {}
 
 std::vector<Scaling::State> ModelSystem::describe_states() const {
   const Description& description = engine_.description();
@@ -19,9 +35,34 @@ std::vector<Scaling::State> ModelSystem::describe_states() const {
 const double* ModelSystem::evaluate(double time, std::span<const double> states) {
   engine_.set_time(time);
   engine_.set_states(states);
+  if (advance_guesses(time)) {
+    if (engine_.try_compute(Stage::Derivatives)) return engine_.derivatives().data();
+    // An extrapolated guess may be one for which its loop is not defined.
+    engine_.set_guesses(guesses_);
+  }
   if (engine_.try_compute(Stage::Derivatives)) return engine_.derivatives().data();
   note_fault();
   return nullptr;
+}
+
+bool ModelSystem::advance_guesses(double time) {
+  if (time == expected_time_ || guesses_.empty()) return false;
+  const bool was_expected = !std::isnan(std::exchange(expected_time_, NAN));
+  if (!anchors_.guess(time, work_)) return false;
+  expected_time_ = time;
+  expected_.swap(work_);
+  if (!was_expected) return false;
+  engine_.get_guesses(guesses_);
+  for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = expected_[i] + (guesses_[i] - work_[i]);
+  engine_.set_guesses(work_);
+  return true;
+}
+
+void ModelSystem::retreat() {
+  if (anchors_.empty()) return;
+  std::ranges::copy(anchors_.values(), expected_.begin());
+  expected_time_ = anchors_.time();
+  engine_.set_guesses(expected_);
 }
 
 std::optional<MatrixView> ModelSystem::jacobian() {
@@ -36,23 +77,19 @@ void ModelSystem::note_fault() {
 }
 
 void ModelSystem::place(double time, std::span<const double> states) {
-  constexpr double kFurthest = 6;  // In spacings of the anchors, from the older.
   engine_.set_time(time);
   engine_.set_states(states);
-  if (newer_.unknowns.empty()) return;
-  const double share = (time - older_.time) / (newer_.time - older_.time);
-  if (!(std::abs(share) <= kFurthest)) return retreat();
-  guesses_.resize(newer_.unknowns.size());
-  for (std::size_t i = 0; i < guesses_.size(); ++i)
-    guesses_[i] = std::lerp(older_.unknowns[i], newer_.unknowns[i], share);
-  engine_.set_guesses(guesses_);
+  if (guesses_.empty()) return;
+  if (!anchors_.guess(time, expected_)) return retreat();
+  expected_time_ = time;
+  engine_.set_guesses(expected_);
 }
 
 void ModelSystem::anchor(bool afresh) {
-  std::swap(older_, newer_);
-  newer_.time = engine_.time();
-  engine_.get_guesses(newer_.unknowns);
-  if (afresh) older_ = newer_;
+  if (guesses_.empty()) return;
+  engine_.get_guesses(expected_);
+  expected_time_ = engine_.time();
+  anchors_.add(expected_time_, expected_, afresh);
 }
 
 }  // namespace sheave::runtime

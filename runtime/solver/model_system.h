@@ -2,12 +2,14 @@
 // whatever was tried in between.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "runtime/engine/engine.h"
 #include "runtime/solver/scaling.h"
+#include "runtime/solver/trail.h"
 
 namespace sheave::runtime {
 
@@ -27,17 +29,17 @@ class ModelSystem final : public System {
   const double* evaluate(double time, std::span<const double> states) override;
   std::optional<MatrixView> jacobian() override;
   void estimate_rounding(std::span<double> errors) override { engine_.estimate_rounding(errors); }
-  void retreat() override { engine_.set_guesses(newer_.unknowns); }
+  void retreat() override;
   void forget_fault() override { fault_.reset(); }
 
   std::vector<Scaling::State> describe_states() const;
 
-  /// Gives the engine this time and these states, and guesses from the line through the last two anchors.
+  /// Gives the engine this time and these states, and guesses from the polynomials through the last few anchors.
   void place(double time, std::span<const double> states);
   /// The engine's loops are solved on the right branch. `afresh` forgets the anchors before this one.
   void anchor(bool afresh);
   /// Takes back the last anchor.
-  void drop_anchor() { newer_ = older_; }
+  void drop_anchor() { anchors_.drop(); }
 
   /// Keeps the machine's failure, and the present point.
   void note_fault();
@@ -46,14 +48,16 @@ class ModelSystem final : public System {
   std::optional<Fault> take_fault() { return std::exchange(fault_, std::nullopt); }
 
  private:
-  struct Anchor {
-    double time = 0;
-    std::vector<double> unknowns;
-  };
+  /// Moves the engine's guesses as the anchors' polynomials move up to `time`. False if it has left them as they are.
+  bool advance_guesses(double time);
 
   Engine& engine_;
-  Anchor older_, newer_;
-  std::vector<double> guesses_;
+  std::vector<double> guesses_;  ///< The engine's, before they were advanced.
+  Trail anchors_;
+  /// What the anchors suggest for the time that the engine's guesses belong to. That is NaN if they suggest nothing.
+  std::vector<double> expected_;
+  double expected_time_ = NAN;
+  std::vector<double> work_;
   std::optional<Fault> fault_;
 };
 
