@@ -165,6 +165,17 @@ TEST(Tearing, ALadderIsCutBeforeItAmplifiesErrors) {
   EXPECT_GE(Passes(ladder(40, "100")).sorted().schedule.loops.at(0).unknowns.size(), 5);
 }
 
+TEST(Tearing, AMechanismIsTornAtItsAccelerations) {
+  const Sorted sorted =
+      Passes(R"(Real w[3], a[3, 4], f[3, 4], turn[4, 4] = {{cos(i*time + j) for i in 1:4} for j in 1:4};
+    equation a[1] = turn[1]*der(w[1]); f[3] = 2*a[3] + turn*a[3];
+    for k in 2:3 loop a[k] = turn*a[k - 1] + turn[1]*der(w[k]); f[k - 1] = turn*f[k] + turn*a[k - 1]; end for;
+    for k in 1:3 loop turn[1]*f[k] = time; end for;)")
+          .sorted();
+  EXPECT_EQ(names(sorted.equations, sorted.schedule.loops.at(0).unknowns),
+            (Names{"der(w[1])", "der(w[2])", "der(w[3])"}));
+}
+
 TEST(Tearing, ADenseSystemKeepsItsOwnUnknowns) {
   const Sorted sorted =
       Passes("Real y[70]; equation {{if i == j then 70 else sin(i*j) for j in 1:70} for i in 1:70}*y = fill(time, 70);")

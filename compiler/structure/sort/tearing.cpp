@@ -29,7 +29,13 @@ class Tearer {
     for (Index row = 0; row < block.size(); ++row) read_equation(row, equations.values());
   }
 
-  Tearing run() {
+  /// Whether it is linear, and has derivatives of states.
+  bool has_rates() const {
+    return result_.linear && std::ranges::any_of(solved_, [this](VariableId id) { return is_rate(id); });
+  }
+
+  /// If `from_rates`, the derivatives of states are the first unknowns to be chosen.
+  Tearing run(bool from_rates) {
     // These are all settled first, lest one follow from another.
     for (Index i = 0; i < nodes_.size(); ++i) {
       if (result_.linear && nodes_[i].rows.size() > kMostUses) settle(i, kNone, {});
@@ -38,6 +44,9 @@ class Tearer {
     widen_frontier(0);
     for (Index i = 0; i < nodes_.size(); ++i) {
       if (!nodes_[i].solvable && !nodes_[i].settled) adopt(i);
+    }
+    for (Index i = 0; from_rates && i < nodes_.size(); ++i) {
+      if (is_rate(solved_[i]) && is_candidate(i)) adopt(i);
     }
     while (settled_.size() < nodes_.size()) adopt(best_candidate());
     std::vector<bool> used(rows_.size());
@@ -136,6 +145,9 @@ class Tearer {
   bool is_delayed(Index node) const {
     const Source source = variables_[solved_[node]].source;
     return source == Source::Delay || source == Source::Transport;
+  }
+  bool is_rate(VariableId id) const {
+    return variables_[id].integral != kNone && variables_[variables_[id].integral].state;
   }
   bool is_candidate(Index node) const { return !nodes_[node].settled && !is_delayed(node); }
 
@@ -282,7 +294,11 @@ class Tearer {
 }  // namespace
 
 Tearing tear(const Equations& equations, std::span<const EquationId> block, std::span<const VariableId> solved) {
-  return Tearer(equations, block, solved).run();
+  Tearer tearer(equations, block, solved);
+  if (!tearer.has_rates()) return tearer.run(false);
+  // All else in a mechanism follows from its accelerations, but no one of them gives much until the others are known.
+  Tearing from_rates = Tearer(tearer).run(true), plain = tearer.run(false);
+  return from_rates.unknowns.size() < plain.unknowns.size() ? std::move(from_rates) : std::move(plain);
 }
 
 }  // namespace sheave::structure
