@@ -1,9 +1,7 @@
 #include "compiler/tables/writer.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "compiler/ir/expand.h"
 #include "compiler/structure/sort/guesses.h"
 #include "compiler/tables/shared_calls.h"
 
@@ -33,11 +31,7 @@ runtime::RoutineId Writer::routine_between_events(std::span<const TaskId> tasks,
   std::vector<Step> steps;
   steps.reserve(tasks.size());
   for (const TaskId id : tasks) {
-    if (is_solved_in_line(schedule.tasks[id])) {
-      solve_in_line(id, steps);
-    } else {
-      steps.push_back(step(id, use));
-    }
+    if (!solve_in_line(id, use, steps)) steps.push_back(step(id, use));
   }
   return routine(std::move(steps), use);
 }
@@ -116,55 +110,6 @@ void Writer::describe_variables(const structure::Loop& source, runtime::Loop& ma
     made.bounded.push_back({slots.of(id), kNone, hint(facts.nominal), hint(facts.min), hint(facts.max)});
   }
   made.attributes = routine(std::move(late), Use::Once, false);
-}
-
-/// Calls rule it out, since share_calls would take those of the two evaluations for one.
-bool Writer::is_solved_in_line(const Task& task) const {
-  constexpr std::size_t kMostUnknowns = 6, kMostEquations = 64;
-  if (task.kind != Task::Kind::Loop) return false;
-  const structure::Loop& loop = schedule.loops[task.index];
-  const auto calls = [&](TaskId id) {
-    return ir::any_node(schedule.tasks[id].value, [](const Expr* node) { return node->op == Op::Call; });
-  };
-  return loop.linear && loop.unknowns.size() <= kMostUnknowns && loop.equations.size() <= kMostEquations &&
-         !variables.any_varies(loop.coefficient_reads) && std::ranges::none_of(loop.inner, calls) &&
-         std::ranges::none_of(loop.residuals, calls);
-}
-
-/// The unknowns are minus the inverse times the residuals at zero. The runtime solves the loop until there is an
-/// inverse, and explains a result that is not finite.
-void Writer::solve_in_line(TaskId id, std::vector<Step>& steps) {
-  const structure::Loop& loop = schedule.loops[schedule.tasks[id].index];
-  const Step fallback = step(id, Use::AtEvents);
-  runtime::Loop& described = system_.description.loops[fallback.detail->index];
-  ir::Builder& build = variables.build;
-  const Expr* inverted = slots.temporary(build.type(ir::TypeKind::Boolean));
-  described.inverted = slots.of(inverted);
-  const auto set_unknown = [&](VariableId unknown, const Expr* value) {
-    steps.push_back({.target = unknown, .value = build.if_else(inverted, value, variables.node(unknown))});
-  };
-  const auto compute = [&](const std::vector<TaskId>& tasks) {
-    for (const TaskId task : tasks) steps.push_back(step(task, Use::AtEvents));
-  };
-
-  for (const VariableId unknown : loop.unknowns) set_unknown(unknown, build.real(0));
-  compute(loop.inner);
-  compute(loop.residuals);
-  for (const VariableId unknown : loop.unknowns) {
-    const Expr* value = build.real(0);
-    for (const TaskId residual : loop.residuals) {
-      const Expr* entry = slots.temporary();
-      described.inverse.push_back(slots.of(entry));
-      value = build.subtract(value, build.multiply(entry, variables.node(schedule.tasks[residual].target())));
-    }
-    set_unknown(unknown, value);
-  }
-  compute(loop.inner);
-  Step::Detail guarded = *fallback.detail;
-  const Expr* finite = build.relation(Op::LessEqual, build.builtin(ir::Builtin::Abs, variables.node(loop.unknowns[0])),
-                                      build.real(std::numeric_limits<double>::max()));
-  guarded.guard = build.logical_not(build.logical_and(inverted, finite));
-  steps.push_back(with_detail(fallback, guarded));
 }
 
 Step Writer::mixed_loop(const Task& task, Use use) {

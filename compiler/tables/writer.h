@@ -42,13 +42,14 @@ class Writer {
 
  private:
   class ChainWriter;
+  class InlineLoop;
 
   const Step& step(TaskId id, Routine::Use use);
   Step service(const Task& task, SheaveService kind, std::size_t index);
   Step loop(const Task& task, Routine::Use use);
   void describe_variables(const structure::Loop& source, runtime::Loop& made);
-  bool is_solved_in_line(const Task& task) const;
-  void solve_in_line(TaskId id, std::vector<Step>& steps);
+  /// False, with no step added, unless the task is a small linear loop.
+  bool solve_in_line(TaskId id, Routine::Use use, std::vector<Step>& steps);
   Step mixed_loop(const Task& task, Routine::Use use);
   Step relation(const Task& task, const Equation& equation);
 

@@ -21,6 +21,7 @@ class LinearSolver final : public LoopSolver {
     for (std::size_t i = 0; i < sizes_.size(); ++i) sizes_[i] = std::max(sizes_[i], std::abs(before_[i]));
     // From zero, not from the last solution, whose size would set the rounding error of this one.
     std::fill(x_.begin(), x_.end(), 0.0);
+    system_.hush();
     if (!system_.evaluate(x_, residuals_)) return false;
     if (system_.loop().kind != Loop::Kind::LinearBetweenEvents || !between_events || epoch != factored_in_) {
       factored_in_ = kNoEpoch;
@@ -34,7 +35,10 @@ class LinearSolver final : public LoopSolver {
     return correct() && (!factors.ill_conditioned() || correct());
   }
 
-  Factors* factors_at_solution() override { return &system_.factors(); }
+  /// Generated code may have solved the loop since its matrix was factored here.
+  Factors* factors_at_solution() override {
+    return system_.loop().kind != Loop::Kind::Linear || system_.linearize() ? &system_.factors() : nullptr;
+  }
 
   void review() override {
     if (!std::exchange(unreviewed_, false) || !system_.factors().singular() || warned_) return;

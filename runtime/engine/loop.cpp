@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace sheave::runtime {
 
@@ -22,6 +23,7 @@ void LoopSystem::write_unknowns(std::span<const double> x) {
 bool LoopSystem::evaluate(std::span<const double> x, std::span<double> residuals) {
   write_unknowns(x);
   machine_.rewind_trace();
+  hushed_ = std::exchange(hushes_, false) && machine_.hush();
   if (!machine_.try_out(loop_.residuals)) return false;
   for (std::size_t i = 0; i < residuals.size(); ++i) {
     residuals[i] = machine_[residual_slots_[i]];
@@ -33,6 +35,8 @@ bool LoopSystem::evaluate(std::span<const double> x, std::span<double> residuals
   }
   return true;
 }
+
+bool LoopSystem::complete_trace() { return !std::exchange(hushed_, false) || machine_.try_out(loop_.residuals); }
 
 bool LoopSystem::linearize() {
   if (!machine_.try_out(loop_.jacobian.partials)) return false;

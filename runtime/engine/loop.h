@@ -27,6 +27,10 @@ class LoopSystem {
   /// Sets the unknowns, and computes the loop's other variables and `residuals`. False after a fault, or if a residual
   /// is not finite; then the machine has the failure.
   bool evaluate(std::span<const double> x, std::span<double> residuals);
+  /// The next evaluation is unlikely to be the last, so it saves the time of reporting signals.
+  void hush() { hushes_ = true; }
+  /// If the last evaluation has left out signals, makes it again. False after a fault.
+  bool complete_trace();
   /// Computes and factors the Jacobian where `evaluate` last was. False after a fault.
   bool linearize();
 
@@ -36,6 +40,7 @@ class LoopSystem {
   std::vector<Slot> residual_slots_;
   Jacobian jacobian_;
   Factors factors_;
+  bool hushes_ = false, hushed_ = false;  ///< Of the next evaluation, and of the last.
 };
 
 /// Solves one loop, time after time.

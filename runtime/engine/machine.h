@@ -93,6 +93,8 @@ class Machine final : public SheaveContext, public UtilityHost {
    private:
     Machine& machine_;
   };
+  /// The next routine reports no signals. True if it would have.
+  bool hush() { return std::exchange(watching, 0) != 0; }
   /// Code that is run again until it converges takes back the signals of its earlier runs.
   std::size_t trace_size() const { return trace_ == nullptr ? 0 : trace_->size(); }
   void cut_trace(std::size_t size) {
