@@ -280,7 +280,7 @@ bool Engine::settle_loop(std::uint32_t loop) {
   relations_.in_loop = true;
   bool settled = mixed_loops_[loop].settle();
   for (const double wider : {1e1, 1e3, 1e5}) {
-    if (settled) break;
+    if (settled || !mixed_loops_[loop].has_compared()) break;
     relations_.slack = wider;
     settled = mixed_loops_[loop].settle();
   }

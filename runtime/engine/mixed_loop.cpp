@@ -35,7 +35,7 @@ bool MixedSolver::settle() {
   read(first_);
   unsolved_ = 0;
   fault_.reset();
-  solves_reals_ = false;
+  solves_reals_ = compared_ = false;
   if (iterate(false) || iterate(true)) return true;
   // Taking turns finds Reals only if they feed back weakly.
   solves_reals_ = loop_.reals > 0 && !machine_.real_time;
@@ -62,6 +62,7 @@ void MixedSolver::read(std::vector<double>& values) const {
 MixedSolver::Verdict MixedSolver::trial() {
   if (solves_reals_ && unsolved_ < kMostUnsolved) {
     if (solve_discrete_reals(machine_, loop_, values_)) {
+      compared_ = true;
       read(next_);
       const bool kept = std::equal(values_.begin(), values_.end() - loop_.reals, next_.begin());
       return kept ? Verdict::Consistent : Verdict::Changed;
@@ -75,6 +76,7 @@ MixedSolver::Verdict MixedSolver::trial() {
     unsolved_ += machine_.failure().code == Code::NoConvergence || machine_.loops_given_up != given_up;
     return Verdict::Faulted;
   }
+  compared_ = true;
   read(next_);
   return next_ == values_ ? Verdict::Consistent : Verdict::Changed;
 }

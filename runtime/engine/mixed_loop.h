@@ -16,6 +16,8 @@ class MixedSolver {
 
   /// Finds values of the loop's discrete variables that reproduce themselves. False once the machine has the failure.
   bool settle();
+  /// Whether a trial of the last search had no fault, so that its relations were compared.
+  bool has_compared() const { return compared_; }
 
  private:
   enum class Verdict : std::uint8_t { Consistent, Changed, Faulted };
@@ -33,7 +35,7 @@ class MixedSolver {
   std::vector<std::size_t> seen_;              ///< The hashes of the values that an iteration has tried.
   std::vector<char> flipped_;
   int unsolved_ = 0;
-  bool solves_reals_ = false;
+  bool solves_reals_ = false, compared_ = false;
   std::optional<Message> fault_;  ///< Of the first trial that had one.
 };
 
