@@ -26,6 +26,20 @@ double dot_product(const double* a, const double* b, std::size_t first, std::siz
   });
 }
 
+/// Of one row, which most loops have.
+class ScalarLu final : public Lu {
+ public:
+  double factor(std::span<const double> values) override {
+    reciprocal_ = values.empty() ? 0 : 1 / values[0];
+    return std::isfinite(reciprocal_) && reciprocal_ != 0 ? 1 : 0;
+  }
+  void solve(double* b) override { *b *= reciprocal_; }
+  bool has_negative_determinant() const override { return reciprocal_ < 0; }
+
+ private:
+  double reciprocal_ = 0;
+};
+
 /// Gaussian elimination by rows, with scaled partial pivoting.
 class DenseLu final : public Lu {
  public:
@@ -121,7 +135,10 @@ class DenseLu final : public Lu {
 
 }  // namespace
 
-std::unique_ptr<Lu> make_dense_lu(const Pattern& pattern) { return std::make_unique<DenseLu>(pattern); }
+std::unique_ptr<Lu> make_dense_lu(const Pattern& pattern) {
+  if (pattern.rows() == 1) return std::make_unique<ScalarLu>();
+  return std::make_unique<DenseLu>(pattern);
+}
 
 std::unique_ptr<Lu> make_lu(const Pattern& pattern, Pivoting pivoting) {
   constexpr std::size_t kSmall = 16, kLargestInPlace = 500;

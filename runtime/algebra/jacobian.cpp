@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 #include <random>
+#include <unordered_map>
 #include <utility>
 
 #include "runtime/algebra/factors.h"
@@ -178,6 +179,7 @@ void Jacobian::list_sums() {
   std::vector<SumList::Multiple> known(entries_.size());
   std::vector<std::vector<SumList::Term>> terms;  // Of each entry of one node.
   std::vector<std::uint32_t> kept;
+  std::unordered_map<Slot, std::uint32_t> weight_places{{kNone, 0}};
   const auto keep = [&](const Node& node) {
     for (auto place = static_cast<std::uint32_t>(node.values); place < node.values + node.size; ++place) {
       writer.keep(known[place], place);
@@ -189,8 +191,9 @@ void Jacobian::list_sums() {
     std::uint32_t place = 0;
     for (const std::uint32_t column : columns_of(sum)) places_[column] = place++;
     for (const Chain::Edge& edge : edges_of(node)) {
-      const auto weight = static_cast<std::uint32_t>(edge.slot == kNone ? 0 : known.size() + weights_.size());
-      if (edge.slot != kNone) weights_.push_back(edge.slot);
+      const auto [found, is_new] = weight_places.try_emplace(edge.slot, known.size() + weights_.size());
+      if (is_new) weights_.push_back(edge.slot);
+      const std::uint32_t weight = found->second;
       const SumList::Multiple* source = known.data() + nodes_[edge.from].values;
       for (const std::uint32_t column : columns_of(nodes_[edge.from])) {
         const auto [factor, from] = *source++;

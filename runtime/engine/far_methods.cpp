@@ -162,6 +162,35 @@ double bisect(NonlinearSystem& system, double inside, double outside, Sign sign)
 
 }  // namespace
 
+bool creep(NonlinearSystem& system, std::vector<double>& x) {
+  constexpr int kMostSteps = 40, kMostHalvings = 12;
+  constexpr double kShare = 0.1;
+  const std::vector<double> guess = x;
+  std::vector<double> step(x.size()), trial(x.size()), residuals(x.size());
+  if (!system.evaluate(x, step)) return false;
+  for (int count = 0; count < kMostSteps && system.linearize(); ++count) {
+    system.factors().solve(step.data());
+    bool limited = false;
+    const auto is_defined_at = [&](double length) {
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        // A guess of zero has no size, and such an unknown is damped instead.
+        const double limit = length * (guess[i] == 0 ? length * std::abs(step[i])
+                                                     : kShare * std::max(std::abs(x[i]), std::abs(guess[i])));
+        limited |= std::abs(step[i]) > limit;
+        trial[i] = x[i] - std::copysign(std::min(std::abs(step[i]), limit), step[i]);
+      }
+      return system.evaluate(trial, residuals);
+    };
+    for (int halvings = 0; !is_defined_at(std::ldexp(1.0, -halvings)); ++halvings) {
+      if (halvings == kMostHalvings) return false;
+    }
+    x.swap(trial);
+    step.swap(residuals);
+    if (!limited) return true;
+  }
+  return false;
+}
+
 bool descend(NonlinearSystem& system, std::vector<double>& x, std::span<const double> sizes) {
   constexpr std::size_t kLargest = 300;  // Each step takes cubic time.
   constexpr int kMostSteps = 150;
@@ -191,7 +220,7 @@ bool follow_path(NonlinearSystem& system, std::vector<double>& x) {
   std::vector<double> first(x.size());
   if (!system.evaluate(x, first)) return false;
   ShiftedSystem shifted(system);
-  Newton newton(shifted);
+  const std::unique_ptr<Newton> newton = make_newton(shifted);
   double done = 0, stride = kFirstStride;
   for (int count = 0; done < 1 && stride > kLeastStride && count < kMostStrides; ++count) {
     const double next = std::min(done + stride, 1.0);
@@ -199,7 +228,7 @@ bool follow_path(NonlinearSystem& system, std::vector<double>& x) {
     for (double& part : shifted.offset) part *= 1 - next;
     std::vector<double> guess = x;
     // A stride that takes many iterations is too long, and a shorter one costs less than waiting for it.
-    if (newton.iterate(guess, {.brief = true})) {
+    if (newton->iterate(guess, {.brief = true})) {
       x = guess;
       done = next;
       stride *= 2;

@@ -9,6 +9,11 @@
 
 namespace sheave::runtime {
 
+/// Newton steps in which each unknown moves by at most a share of its own size. Where one part of a system sends the
+/// others far astray until it is solved itself, as flows at rest do to temperatures, damping all alike gets nowhere.
+/// True once a step needs no limit.
+bool creep(NonlinearSystem& system, std::vector<double>& x);
+
 /// Levenberg-Marquardt steps, which pass where the Jacobian is singular. `sizes` are the unknowns' usual sizes, none of
 /// them zero. False if it could not begin.
 bool descend(NonlinearSystem& system, std::vector<double>& x, std::span<const double> sizes);

@@ -14,7 +14,7 @@ LoopEquations::LoopEquations(LoopSystem& system)
   std::unordered_map<Slot, std::uint32_t> nodes;
   for (std::uint32_t node = 0; node < loop_.jacobian.slots.size(); ++node) nodes[loop_.jacobian.slots[node]] = node;
   for (const Loop::Unknown& variable : loop_.bounded) {
-    bounded_nodes_.push_back(nodes.try_emplace(variable.slot, kNone).first->second);
+    bounded_.push_back({variable.slot, nodes.try_emplace(variable.slot, kNone).first->second});
   }
 }
 
@@ -30,6 +30,7 @@ void LoopEquations::read_attributes() {
     machine.withheld = withheld;
   }
   for (std::size_t i = 0; i < unknowns_.size(); ++i) unknowns_[i] = attributes_of(loop_.unknowns[i]);
+  for (std::size_t i = 0; i < bounded_.size(); ++i) bounded_[i].attributes = attributes_of(loop_.bounded[i]);
 }
 
 Attributes LoopEquations::attributes_of(const Loop::Unknown& variable) const {
@@ -82,6 +83,7 @@ void LoopEquations::measure_magnitudes(std::span<double> magnitudes) {
 
 /// Some slopes are variables of the loop, so none moves until all the changes are known.
 void LoopEquations::refine(std::span<const double> step) {
+  system_.complete_trace();
   const auto term = [&](double slope, std::uint32_t from) { return slope * work_[from]; };
   for (std::uint32_t node = 0; node < work_.size(); ++node) {
     work_[node] = node < step.size() ? step[node] : sum_edges(node, term);
@@ -91,12 +93,11 @@ void LoopEquations::refine(std::span<const double> step) {
 
 bool LoopEquations::others_within_bounds() {
   bool measured = false;
-  for (std::size_t i = 0; i < loop_.bounded.size(); ++i) {
-    const Attributes attributes = attributes_of(loop_.bounded[i]);
-    const double value = slots_[loop_.bounded[i].slot];
-    if (attributes.admits(value, 0)) continue;
+  for (const Bounded& variable : bounded_) {
+    const double value = slots_[variable.slot];
+    if (variable.attributes.contains(value) || variable.attributes.admits(value, 0)) continue;
     if (!std::exchange(measured, true)) propagate_magnitudes();
-    if (!attributes.admits(value, bounded_nodes_[i] == kNone ? 0 : work_[bounded_nodes_[i]])) return false;
+    if (!variable.attributes.admits(value, variable.node == kNone ? 0 : work_[variable.node])) return false;
   }
   return true;
 }

@@ -28,6 +28,13 @@ class LoopEquations final : public NonlinearSystem {
   bool others_within_bounds() override;
 
  private:
+  /// One of Loop::bounded.
+  struct Bounded {
+    Slot slot;
+    std::uint32_t node;  ///< Or kNone.
+    Attributes attributes{};
+  };
+
   Attributes attributes_of(const Loop::Unknown& variable) const;
   /// The sum of term(slope, source) over the edges of a node of the loop's Jacobian.
   double sum_edges(std::uint32_t node, const auto& term) const;
@@ -37,8 +44,8 @@ class LoopEquations final : public NonlinearSystem {
   const Loop& loop_;
   double* slots_;
   std::vector<Attributes> unknowns_;
-  std::vector<std::uint32_t> bounded_nodes_;  ///< Of each of Loop::bounded, or kNone.
-  std::vector<double> work_;                  ///< One for each node.
+  std::vector<Bounded> bounded_;
+  std::vector<double> work_;  ///< One for each node.
 };
 
 }  // namespace sheave::runtime

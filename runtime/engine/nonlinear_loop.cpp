@@ -14,7 +14,7 @@ namespace {
 class NonlinearSolver final : public LoopSolver {
  public:
   NonlinearSolver(Machine& machine, const Loop& loop)
-      : LoopSolver(machine, loop), equations_(system_), finder_(equations_), x_(system_.size()), guess_(x_.size()) {}
+      : LoopSolver(machine, loop), equations_(system_), finder_(equations_), x_(system_.size()) {}
 
   bool solve(std::uint64_t epoch, bool between_events) override {
     using Guess = RootFinder::Guess;
@@ -22,22 +22,24 @@ class NonlinearSolver final : public LoopSolver {
     const bool switched = std::exchange(epoch_, epoch) != epoch || !between_events;
     const bool first = !solved_ && machine.initializing();
     if (switched || !solved_) equations_.read_attributes();
-    system_.read_unknowns(guess_);
-    if (first) std::ranges::transform(equations_.attributes(), guess_.begin(), &Attributes::start);
-    x_ = guess_;
+    system_.read_unknowns(x_);
+    if (first) std::ranges::transform(equations_.attributes(), x_.begin(), &Attributes::start);
+    if (moves_) system_.hush();
     const Guess origin = first ? Guess::Start : between_events ? Guess::Nearby : Guess::Before;
     if (switched) finder_.newton().forget_jacobian();
     // A state that starts at -1e-20 would fail `x >= 0`, or grow away from an unstable rest.
     if (finder_.solve(x_, {.guess = origin,
                            .tentative = machine.tentative,
                            .rounded = machine.initializing(),
-                           .brief = machine.real_time})) {
+                           .brief = machine.real_time}) &&
+        system_.complete_trace()) {
+      moves_ = x_ != finder_.guess();
       running_ = !machine.initializing();
       return solved_ = true;
     }
     ++machine.loops_given_up;
     explain();
-    system_.write_unknowns(guess_);
+    system_.write_unknowns(finder_.guess());
     return false;
   }
 
@@ -99,7 +101,7 @@ class NonlinearSolver final : public LoopSolver {
     Explainer& explainer = machine.explainer();
     const Loop& loop = system_.loop();
     std::vector<double> residuals(x_.size());
-    if (!system_.evaluate(guess_, residuals)) return;  // That fault says more.
+    if (!system_.evaluate(finder_.guess(), residuals)) return;  // That fault says more.
     std::vector<std::string> names, guesses;
     for (const Loop::Unknown& unknown : loop.unknowns) {
       if (explainer.variable_of(unknown.slot) == nullptr) continue;
@@ -128,9 +130,10 @@ class NonlinearSolver final : public LoopSolver {
 
   LoopEquations equations_;
   RootFinder finder_;
-  std::vector<double> x_, guess_;
+  std::vector<double> x_;
   std::uint64_t epoch_ = 0;
   bool solved_ = false, reviewed_ = false;
+  bool moves_ = false;    ///< The last guess was not the root.
   bool running_ = false;  ///< It has been solved since initialisation.
 };
 

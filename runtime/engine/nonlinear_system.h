@@ -15,6 +15,7 @@ struct Attributes {
   double nominal = 0;  ///< Its usual size, or 0 if none is given.
   double min = -HUGE_VAL, max = HUGE_VAL;
 
+  bool contains(double value) const { return value >= min && value <= max; }
   /// Whether `value` is within the bounds, or outside by no more than a solution may be off. `magnitude` is that of
   /// the terms that it was computed from.
   bool admits(double value, double magnitude) const {

@@ -23,19 +23,20 @@ double random_sign(std::minstd_rand& random) { return random() % 64 < 32 ? 1 : -
 
 }  // namespace
 
-RootFinder::RootFinder(NonlinearSystem& system) : system_(system), attributes_(system.attributes()), newton_(system) {}
+RootFinder::RootFinder(NonlinearSystem& system)
+    : system_(system), attributes_(system.attributes()), newton_(make_newton(system)), guess_(attributes_.size()) {}
 
 bool RootFinder::solve(std::vector<double>& x, Options options) {
   const bool first = options.guess == Guess::Start;
+  for (std::size_t i = 0; i < x.size(); ++i) guess_[i] = x[i];
   if (options.brief) {
-    const bool found = newton_.iterate(x, {.warm = true, .brief = true});
-    found ? newton_.remember(x) : newton_.forget_jacobian();
+    const bool found = newton_->iterate(x, {.warm = true, .brief = true});
+    found ? newton_->remember(x) : newton_->forget_jacobian();
     return found;
   }
-  guess_ = x;
   root_.reset();
-  if (!newton_.iterate(x, {.warm = !first, .bounded = first})) {
-    newton_.forget_jacobian();
+  if (!newton_->iterate(x, {.warm = !first, .bounded = first})) {
+    newton_->forget_jacobian();
     if ((options.tentative && !system_.factors().singular()) || !search(x, !options.tentative)) return false;
   } else if (is_within_bounds(x)) {
     outside_ = false;
@@ -43,8 +44,8 @@ bool RootFinder::solve(std::vector<double>& x, Options options) {
     root_ = x;
     if (!(first || has_jumped(x, options.guess) ? search(x, true) : conclude(x, try_from(guess_, true)))) return false;
   }
-  if (options.rounded) newton_.round_to_zero(x);
-  newton_.remember(x);
+  if (options.rounded) newton_->round_to_zero(x);
+  newton_->remember(x);
   return true;
 }
 
@@ -52,14 +53,14 @@ bool RootFinder::solve(std::vector<double>& x, Options options) {
 bool RootFinder::has_jumped(const std::vector<double>& x, Guess guess) const {
   const double share = guess == Guess::Before ? 1e-3 : 0.5;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    if (std::abs(x[i] - guess_[i]) > share * std::max(std::abs(guess_[i]), newton_.typical(i))) return true;
+    if (std::abs(x[i] - guess_[i]) > share * std::max(std::abs(guess_[i]), newton_->typical(i))) return true;
   }
   return false;
 }
 
 bool RootFinder::is_within_bounds(const std::vector<double>& x) {
   for (std::size_t i = 0; i < x.size(); ++i) {
-    if (!attributes_[i].admits(x[i], newton_.reach(i))) return false;
+    if (!attributes_[i].contains(x[i]) && !attributes_[i].admits(x[i], newton_->reach(i))) return false;
   }
   return system_.others_within_bounds();
 }
@@ -71,7 +72,7 @@ bool RootFinder::search(std::vector<double>& x, bool far) {
   for (std::size_t i = 0; i < x.size(); ++i) {
     starts.push_back(attributes_[i].start);
     // Where nothing is known of an unknown, any size will do: Newton's method crosses many orders of magnitude.
-    const double size = std::max(std::abs(guess_[i]), newton_.typical(i));
+    const double size = std::max(std::abs(guess_[i]), newton_->typical(i));
     sizes_.push_back(std::isnormal(size) ? size : 1);
   }
   const auto try_after = [&](const auto& method) {
@@ -80,8 +81,10 @@ bool RootFinder::search(std::vector<double>& x, bool far) {
   };
   const auto try_point = [&](double point) { return try_from({point}, false); };
   const auto try_points = [&](const std::vector<double>& point) { return try_from(point, false); };
-  bool found = try_from(guess_, root_.has_value()) || try_after([&] { return descend(system_, x, sizes_); }) ||
-               try_perturbed(0, kUpwardTrials) || (x.size() == 1 && scan(system_, guess_[0], sizes_[0], try_point));
+  bool found = try_from(guess_, root_.has_value()) ||
+               (far && x.size() > 1 && try_after([&] { return creep(system_, x); })) ||
+               try_after([&] { return descend(system_, x, sizes_); }) || try_perturbed(0, kUpwardTrials) ||
+               (x.size() == 1 && scan(system_, guess_[0], sizes_[0], try_point));
   if (!found && far) {
     found = try_after([&] { return follow_path(system_, x); }) ||
             (x.size() > 1 && follow_curve(system_, guess_, sizes_, try_points)) || try_from(starts, false) ||
@@ -92,12 +95,12 @@ bool RootFinder::search(std::vector<double>& x, bool far) {
 
 /// Takes the best root of a search, which has `found` one within bounds or has not.
 bool RootFinder::conclude(std::vector<double>& x, bool found) {
-  newton_.forget_jacobian();
+  newton_->forget_jacobian();
   if (!root_) return false;
   x = *root_;
   if (found) return true;
   outside_ = true;
-  return newton_.iterate(x, {.warm = true});
+  return newton_->iterate(x, {.warm = true});
 }
 
 /// True if the search is over. A root out of bounds is kept in case there is no other.
@@ -105,7 +108,7 @@ bool RootFinder::try_from(std::vector<double> guess, bool bounded) {
   for (std::size_t i = 0; bounded && i < guess.size(); ++i) {
     guess[i] = std::min(std::max(guess[i], attributes_[i].min), attributes_[i].max);
   }
-  if (!newton_.iterate(guess, {.bounded = bounded})) return false;
+  if (!newton_->iterate(guess, {.bounded = bounded})) return false;
   const bool good = outside_ || is_within_bounds(guess);
   if (good || !root_) root_ = std::move(guess);
   return good;

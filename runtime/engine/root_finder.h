@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -37,7 +38,9 @@ class RootFinder {
   /// them. When the equations have switched, the caller has `newton` forget its Jacobian first.
   bool solve(std::vector<double>& x, Options options);
 
-  Newton& newton() { return newton_; }
+  /// The one that `solve` was last given.
+  const std::vector<double>& guess() const { return guess_; }
+  Newton& newton() { return *newton_; }
 
  private:
   bool has_jumped(const std::vector<double>& x, Guess guess) const;
@@ -50,7 +53,7 @@ class RootFinder {
 
   NonlinearSystem& system_;
   std::span<const Attributes> attributes_;
-  Newton newton_;
+  std::unique_ptr<Newton> newton_;
   std::vector<double> guess_;
   std::vector<double> sizes_;                ///< How far the search moves each unknown at first.
   std::optional<std::vector<double>> root_;  ///< The best that the search has found.

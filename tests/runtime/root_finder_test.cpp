@@ -285,6 +285,37 @@ TEST(RootFinder, FollowsACurveRoundItsFolds) {
   EXPECT_NEAR(offered[1], 9, 1e-2);
 }
 
+TEST(RootFinder, CreepsWhereOneUnknownSendsAnotherAstray) {
+  // A pressure drives a flow that carries heat away. Beyond its range the temperature is not defined.
+  const Formula cooled = [](const Point& x) {
+    const Complex flow = x[0] - 100.0 + 1e-9, temperature = std::abs(x[1] - 300.0) < 50 ? x[1] : NAN;
+    return Point{flow - 1.0, flow * (temperature - 290.0) - 20.0};
+  };
+  for (unsigned seed = 0; seed < kSeeds; ++seed) {
+    Problem problem(cooled, {{.start = 100}, {.start = 300}}, seed);
+    Vector x{problem.attributes()[0].start, problem.attributes()[1].start};
+    ASSERT_TRUE(creep(problem, x)) << seed;
+    EXPECT_NEAR(x[0] / problem.attributes()[0].start, 1.01, 1e-9) << seed;
+    EXPECT_NEAR(x[1] / problem.attributes()[1].start, 310.0 / 300, 1e-9) << seed;
+    EXPECT_LE(problem.linearizations, 3);
+  }
+}
+
+TEST(RootFinder, NeedsNoSlopesAtRestAndNoticesTheLeastMove) {
+  for (unsigned seed = 0; seed < kSeeds; ++seed) {
+    double level = 2;
+    Problem problem(scalar([&](Complex x) { return x * x - level; }), {{.start = 1}}, seed);
+    for (const Guess guess : {Guess::Start, Guess::Nearby, Guess::Nearby}) ASSERT_TRUE(problem.solve({.guess = guess}));
+    problem.evaluations = problem.linearizations = 0;
+    for (int count = 0; count < 50; ++count) ASSERT_TRUE(problem.solve({.guess = Guess::Nearby}));
+    EXPECT_EQ(problem.evaluations, 50);
+    EXPECT_EQ(problem.linearizations, 0);
+    level += 1e-13;
+    ASSERT_TRUE(problem.solve({.guess = Guess::Nearby}));
+    EXPECT_NEAR(problem[0], std::sqrt(level), 2e-15);
+  }
+}
+
 TEST(RootFinder, NeedsLittleWorkFromTheLastRoot) {
   double level = 10;
   Problem problem(scalar([&](Complex x) { return x * x * x + x - level; }), {{.start = 1}});
