@@ -247,7 +247,7 @@ struct Previous {
 };
 
 /// How much has been computed from the time, the states and the inputs. Each stage includes those before it.
-enum class Stage : std::uint8_t { Nothing, Derivatives, Roots, Outputs };
+enum class Stage : std::uint8_t { Nothing, Derivatives, Roots, Checks, Outputs };
 
 /// A routine that has nothing to do is kNone.
 struct Routines {
@@ -261,14 +261,16 @@ struct Routines {
   RoutineId derivatives = kNone;
   /// After `derivatives`: the operands of relations, delays and their inputs, and the other nonlinear loops.
   RoutineId roots = kNone;
-  /// After `roots`: all other continuous variables.
+  /// After `roots`: the other continuous variables that `checks` reads.
+  RoutineId checked = kNone;
+  /// After `checked`: all other continuous variables.
   RoutineId outputs = kNone;
   /// One event iteration: every variable, from time, states and pre().
   RoutineId event = kNone;
   /// After `initial` and after each `event`, before pre() is updated: what when-clauses do. reinit() changes the
   /// states.
   RoutineId event_actions = kNone;
-  /// After `outputs`, or once an event has settled: assertions, terminate() and calls outside when-clauses.
+  /// After `checked`, or once an event has settled: assertions, terminate() and calls outside when-clauses.
   RoutineId checks = kNone;
   /// The destructors of external objects; each is skipped if its slot is null.
   RoutineId finish = kNone;

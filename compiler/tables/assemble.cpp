@@ -79,7 +79,7 @@ void require_in_rows(Writer& writer, std::span<const TaskId> tasks, runtime::Sta
   const auto is_bounded = [&](VariableId id) { return bounded.contains(writer.slots.of(id)); };
   const bool needed = std::ranges::any_of(tasks, [&](TaskId id) {
     const Task& task = writer.schedule.tasks[id];
-    return is_hazard(writer.variables, writer.schedule, task, stage < runtime::Stage::Outputs) ||
+    return is_hazard(writer.variables, writer.schedule, task, stage <= runtime::Stage::Roots) ||
            std::ranges::any_of(task.writes, is_bounded);
   });
   if (needed) description.row_stage = stage;
@@ -118,10 +118,17 @@ std::vector<TaskId> write_running(Writer& writer, const Options& options, runtim
     if (is_nonlinear_loop(writer.schedule, task)) demand.want(task.writes);
   }
   const std::vector<TaskId> roots = demand.take_wanted();
+  for (const lower::Action& action : writer.equations.actions) {
+    if (action.in_when) continue;
+    demand.want(variables.in({action.guard}));
+    for (const Expr* operand : action.operands) demand.want(variables.in({operand}));
+  }
+  const std::vector<TaskId> checked = demand.take_wanted();
 
   runtime::Routines& routines = description.routines;
   routines.derivatives = writer.routine_between_events(derivatives, Use::EachStep);
   routines.roots = writer.routine_between_events(roots, Use::EachStep);
+  routines.checked = writer.routine_between_events(checked, Use::AtOutputs);
   routines.outputs = writer.routine_between_events(demand.left(), Use::AtOutputs);
   for (std::uint32_t i = 0; i < description.loops.size(); ++i) {
     if (description.loops[i].kind == runtime::Loop::Kind::Nonlinear) description.followed_loops.push_back(i);
@@ -134,6 +141,7 @@ std::vector<TaskId> write_running(Writer& writer, const Options& options, runtim
   for (const runtime::Bound& bound : description.bounds) bounded.insert(bound.value);
   require_in_rows(writer, derivatives, runtime::Stage::Derivatives, bounded, description);
   require_in_rows(writer, roots, runtime::Stage::Roots, bounded, description);
+  require_in_rows(writer, checked, runtime::Stage::Checks, bounded, description);
   require_in_rows(writer, demand.left(), runtime::Stage::Outputs, bounded, description);
 
   description.jacobian =

@@ -151,13 +151,12 @@ bool Engine::run_stages(Stage stage) {
     if (!all_finite(derivatives())) return machine_.fail(explain_values(machine_, derivatives(), routines.derivatives));
     stage_ = Stage::Derivatives;
   }
-  if (stage_ < Stage::Roots && stage >= Stage::Roots) {
-    if (!machine_.attempt(routines.roots)) return false;
-    stage_ = Stage::Roots;
-  }
-  if (stage_ < Stage::Outputs && stage >= Stage::Outputs) {
-    if (!machine_.attempt(routines.outputs)) return false;
-    stage_ = Stage::Outputs;
+  for (const auto& [next, routine] : {std::pair(Stage::Roots, routines.roots),
+                                      {Stage::Checks, routines.checked},
+                                      {Stage::Outputs, routines.outputs}}) {
+    if (stage_ >= next || stage < next) continue;
+    if (!machine_.attempt(routine)) return false;
+    stage_ = next;
   }
   return true;
 }
@@ -217,11 +216,13 @@ void Engine::set_guesses(std::span<const double> values) {
 }
 
 void Engine::inspect() {
-  compute(description().has_continuous_checks ? Stage::Outputs : description().row_stage);
+  compute(std::max(description().has_continuous_checks ? Stage::Checks : Stage::Nothing, description().row_stage));
   if (description().has_continuous_checks) machine_.run(description().routines.checks);
   if (stage_ == Stage::Nothing) return validity_.check_bounds(experiment_.tolerance);
   check_values();
 }
+
+bool Engine::glance(Stage stage) { return try_compute(stage) && validity_.find_not_finite() == kNone; }
 
 void Engine::check_values() {
   // A value of a later stage may be left over from a trial.
@@ -237,7 +238,7 @@ Message Engine::explain_not_finite(Slot slot) {
   // Later, what an initial equation computed has been overwritten.
   const RoutineId initial = time() == experiment_.start ? all.initial : kNone;
   return machine_.explainer().not_finite(
-      std::array{all.parameters, all.derivatives, all.roots, all.outputs, all.event, initial}, slot);
+      std::array{all.parameters, all.derivatives, all.roots, all.checked, all.outputs, all.event, initial}, slot);
 }
 
 void Engine::margins(std::span<double> values) {
@@ -262,7 +263,7 @@ bool Engine::complete_step(bool chooses) {
   if (keeps_records() || machine_.withheld) compute(Stage::Roots);
   record();
   if (description().has_continuous_checks) {
-    compute(Stage::Outputs);
+    compute(Stage::Checks);
     machine_.run(description().routines.checks);
   }
   if (description().state_sets.empty() && description().forced_choices.empty()) return false;

@@ -61,8 +61,9 @@ Stage stage_for(const Description& description, std::span<const Column> columns)
   std::vector<Stage> stages(description.slots.size(), Stage::Outputs);
   std::fill_n(stages.begin(), kFirstStateSlot + description.states, Stage::Nothing);
   const Routines& routines = description.routines;
-  for (const auto& [routine, stage] :
-       {std::pair(routines.derivatives, Stage::Derivatives), {routines.roots, Stage::Roots}}) {
+  for (const auto& [routine, stage] : {std::pair(routines.derivatives, Stage::Derivatives),
+                                       {routines.roots, Stage::Roots},
+                                       {routines.checked, Stage::Checks}}) {
     if (routine >= description.routine_sites.size()) continue;
     for (const SiteId site : description.routine_sites[routine]) {
       if (const Slot target = description.sites[site].target; target != kNone) stages[target] = stage;
@@ -211,7 +212,8 @@ class Run final : private Observer {
     } else {
       simulation_ = make_solver(engine_, this);
     }
-    const Stage needed = derived_ ? Stage::Nothing : stage_for(description(), recorder_->columns());
+    shown_stage_ = stage_for(description(), recorder_->columns());
+    const Stage needed = derived_ ? Stage::Nothing : shown_stage_;
     if (host_.averages != nullptr) averager_.emplace(engine_, *host_.averages);
     if (host_.peaks != nullptr) peak_finder_.emplace(engine_, *host_.peaks, needed);
     if (options_.realtime) recorder_->hold(experiment.duration() / experiment.interval);
@@ -281,6 +283,8 @@ class Run final : private Observer {
     if (pace_) pace_->end_step(time, recorder_->seconds());
   }
 
+  Stage shown_stage() const override { return shown_stage_; }
+
   void stepping() override {
     engine_.machine().check_interrupt();
     if (!progress_.is_due()) return;
@@ -304,6 +308,7 @@ class Run final : private Observer {
   Engine engine_;
   std::optional<SensitivityColumns> derived_;
   std::optional<Recorder> recorder_;
+  Stage shown_stage_ = Stage::Outputs;
   std::unique_ptr<Solver> simulation_;
   std::optional<Pace> pace_;
   std::optional<EventLog> log_;

@@ -30,6 +30,7 @@ void Couplings::index(const Pattern& pattern) {
       if (column == row) diagonal_[row] = entry;
       starts_[column] += column == row ? 0 : 1;
     });
+    if (std::ranges::max(pattern.row(row)) >= size) bordered_.push_back(row);
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   edges_.resize(starts_.back());

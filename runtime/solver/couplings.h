@@ -36,6 +36,8 @@ class Couplings {
   double ringing(std::size_t state) const { return ringing_[state]; }
   /// Whether a state feeds its own growth.
   bool grows(std::size_t state) const { return grows_[state]; }
+  /// The states whose derivatives depend on the Jacobian's border.
+  std::span<const std::uint32_t> bordered() const { return bordered_; }
   std::span<const Edge> from(std::uint32_t state) const {
     return {edges_.data() + starts_[state], starts_[state + 1] - starts_[state]};
   }
@@ -48,6 +50,7 @@ class Couplings {
   std::vector<double> response_times_, forgetting_, ringing_;
   std::vector<std::uint32_t> starts_;  ///< Of each state's edges.
   std::vector<bool> grows_;
+  std::vector<std::uint32_t> bordered_;
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> entries_;   ///< Of each edge, its place in the Jacobian's values.
   std::vector<std::uint32_t> opposite_;  ///< Of each edge, the place of the entry that leads back; or kNone.

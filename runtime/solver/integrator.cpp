@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <utility>
 
@@ -34,6 +35,7 @@ class Integrator::LocalSystem final : public System {
   std::size_t size() const override { return system_.size(); }
   void estimate_rounding(std::span<double> errors) override { system_.estimate_rounding(errors); }
   void retreat() override { system_.retreat(); }
+  void advance() override { system_.advance(); }
   void forget_fault() override { system_.forget_fault(); }
   const double* evaluate(double time, std::span<const double> states) override {
     return evaluate_at(global(time), states);
@@ -82,15 +84,16 @@ Stepper& Integrator::stepper() {
 void Integrator::restart(double time, std::span<const double> states, std::span<const double> slopes) {
   if (started_) usual_step_ = stepper().next_step();
   time_ = time;
-  started_ = carrying_on_ = false;
+  started_ = has_changed_ = has_failed_ = false;
   restarted_ = true;
+  verdict_.reset();
   std::ranges::copy(slopes, slopes_.begin());
   scaling_.restart(time, states, slopes);
   headway_.restart();
 }
 
 bool Integrator::retake(double passed, double limit) {
-  const double from = system_->global(stepper().time() - length_);
+  const double from = step_at(std::nextafter(passed, kNever)).first;
   const std::span<const double> found = states_at(from);
   const std::vector<double> states(found.begin(), found.end());
   system_->retreat();
@@ -103,13 +106,22 @@ bool Integrator::retake(double passed, double limit) {
   return true;
 }
 
-void Integrator::carry_on() {
-  if (!started_) return;
-  carrying_on_ = stepper().carry_on();
-  if (carrying_on_) return;
-  usual_step_ = stepper().next_step();
-  started_ = false;
-  restarted_ = true;
+/// A kink at the event shows in the derivatives at the step's end.
+bool Integrator::passes_event(double time, std::span<const double> before, std::span<const double> after) {
+  constexpr double kUnfelt = 1e-3, kHarmless = 0.3;  // Of the error that a step may have.
+  if (!started_ || has_failed_ || verdict_) return false;
+  scaling_.weigh(scaling_.states(), length_, stepper().traits().strictness, weights_);
+  std::ranges::transform(before, after, work_.begin(), std::minus());
+  if (!((ends_.back() - ends_.front()) * weighted_norm(work_, weights_) <= kUnfelt)) return false;
+  if (time < time_) {
+    const double* slopes = system_->evaluate_at(time_, scaling_.states());
+    system_->forget_fault();
+    if (slopes == nullptr) return false;
+    for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = slopes[i] - std::exchange(slopes_[i], slopes[i]);
+    if (!((time_ - time) * weighted_norm(work_, weights_) <= kHarmless)) return false;
+  }
+  carry_on();
+  return true;
 }
 
 std::optional<MatrixView> Integrator::renew_couplings() {
@@ -171,24 +183,26 @@ double Integrator::first_step(double limit) {
   return step > 0 ? std::min(step, longest) : trial;
 }
 
-std::optional<Integrator::Defeat> Integrator::step(double limit, double longest) {
+std::optional<Integrator::Defeat> Integrator::step(double limit, double longest, double enough) {
   if (slopes_.empty()) {
     ++counts_.steps;
     time_ = std::min(limit, time_ + longest);
     return std::nullopt;
   }
   system_->limit = limit;
-  if (next_method_ != method_) {
+  const bool has_changed = std::exchange(has_changed_, false);
+  if (std::exchange(has_failed_, false) || next_method_ != method_ || (has_changed && !stepper().carry_on())) {
     if (started_) usual_step_ = stepper().next_step();
     method_ = next_method_;
-    started_ = carrying_on_ = false;
+    started_ = false;
+    restarted_ |= has_changed;
   }
-  while (!verdict_) {
+  for (bool on_trial = has_changed && started_; !verdict_; on_trial = false) {
     if (!started_) start(limit);
-    const bool on_trial = std::exchange(carrying_on_, false);
+    const std::uint64_t faults = system_->faults;
     if (advance(limit, longest)) {
       if (verdict_) break;
-      std::ranges::fill(defect_, 0.0);
+      if (system_->faults == faults) run_on(limit, longest, enough);
       return std::nullopt;
     }
     started_ = false;
@@ -202,23 +216,54 @@ std::optional<Integrator::Defeat> Integrator::step(double limit, double longest)
 /// Those before a fault are as short, and succeed only because they change nothing.
 bool Integrator::advance(double limit, double longest) {
   constexpr int kMostStalls = 1000, kMostFaultyStalls = 8;
-  Stepper& method = stepper();
   for (int stalls = 0, faulty = 0; stalls < kMostStalls && faulty < kMostFaultyStalls; ++stalls) {
-    double allowed = longest;
-    if (method.traits().is_explicit) {
-      if (uncoupled_steps_++ == kStepsBetweenCouplings) renew_couplings();
-      allowed = std::min(allowed, kLongestExplicitStep / scaling_.couplings().fastest_rate());
-    }
-    const double from = method.time(), before = time_;
-    const std::uint64_t rejections = method.rejections(), faults = system_->faults;
-    if (!method.step(system_->local(limit), allowed)) return false;
-    time_ = system_->global(method.time());
-    std::ranges::copy(method.slopes(), slopes_.begin());
-    review(method.time() - from, longest, 1 + method.rejections() - rejections);
+    const double before = time_;
+    const std::uint64_t faults = system_->faults;
+    ends_.assign(1, stepper().time());
+    if (!take_step(limit, longest)) return false;
     if (time_ > before || verdict_) return true;
     faulty += system_->faults > faults ? 1 : 0;
   }
   return false;
+}
+
+bool Integrator::take_step(double limit, double longest) {
+  Stepper& method = stepper();
+  double allowed = longest;
+  if (method.traits().is_explicit) {
+    if (uncoupled_steps_++ == kStepsBetweenCouplings) renew_couplings();
+    allowed = std::min(allowed, kLongestExplicitStep / scaling_.couplings().fastest_rate());
+  }
+  const double from = method.time();
+  const std::uint64_t rejections = method.rejections();
+  if (!method.step(system_->local(limit), allowed)) return false;
+  if (method.traits().kept_steps > 1) system_->advance();
+  ends_.push_back(method.time());
+  time_ = system_->global(method.time());
+  std::ranges::copy(method.slopes(), slopes_.begin());
+  review(method.time() - from, longest, 1 + method.rejections() - rejections);
+  return true;
+}
+
+/// A few steps of a multistep method span what one step of the others does. An event may turn out to lie before them,
+/// so trouble ends them, and is left for the next call.
+void Integrator::run_on(double limit, double longest, double enough) {
+  constexpr double kRadians = 0.4;  // At order 5, a step spans about the sixth root of the tolerance.
+  const double most = std::min<double>(stepper().traits().kept_steps,
+                                       std::round(kRadians / std::sqrt(std::cbrt(experiment_.tolerance))));
+  const double end = std::min(system_->local(enough), ends_.front() + std::min(longest, (most + 0.5) * length_));
+  const std::uint64_t faults = system_->faults;
+  for (int count = 1; count < most && time_ < limit && ends_.back() + stepper().next_step() <= end; ++count) {
+    if (next_method_ != method_ || system_->faults != faults || verdict_ || has_failed_) return;
+    has_failed_ = !take_step(limit, longest);
+  }
+}
+
+/// The start and the end of the step that holds a time.
+std::pair<double, double> Integrator::step_at(double time) const {
+  const auto is_before = [&](double end) { return system_->global(end) < time; };
+  const auto end = std::find_if_not(ends_.begin() + 1, ends_.end() - 1, is_before);
+  return {system_->global(end[-1]), system_->global(*end)};
 }
 
 /// Updates the scaling, the estimates of noise, the check of headway and the choice of method after a good step.
@@ -366,20 +411,22 @@ bool Integrator::has_overlooked(double since, double time, bool is_corner, std::
   if (!started_ || time >= time_) return false;
   std::ranges::copy(slopes, weights_.begin());  // Copied, since an evaluation may overwrite them.
   stepper().differentiate(system_->local(time), work_);
-  const double reach = kCornerShare * std::min(time_ - time, length_ - (time_ - time));
+  const auto [start, end] = step_at(time);
+  const double reach = kCornerShare * std::min(end - time, time - start);
+  if (since <= start) std::ranges::fill(defect_, 0.0);
   for (std::size_t i = 0; i < work_.size(); ++i) {
     const double defect = weights_[i] - work_[i];
-    defect_[i] += (time - since) * defect;
+    defect_[i] += (time - std::max(since, start)) * defect;
     work_[i] = reach * defect;
   }
-  if (is_corner && exceeds(kMostCornerError)) return true;
+  if (is_corner && exceeds(kMostCornerError, end - start)) return true;
   work_ = defect_;
-  return exceeds(kMostError);
+  return exceeds(kMostError, end - start);
 }
 
 /// Whether an error in `work_` is more than this many tolerances, even after the system's stiffness has damped it.
-bool Integrator::exceeds(double tolerances) {
-  scaling_.weigh(scaling_.states(), length_, std::sqrt(stepper().traits().strictness), weights_);
+bool Integrator::exceeds(double tolerances, double length) {
+  scaling_.weigh(scaling_.states(), length, std::sqrt(stepper().traits().strictness), weights_);
   if (weighted_norm(work_, weights_) <= tolerances) return false;
   stepper().damp(work_);
   return weighted_norm(work_, weights_) > tolerances;

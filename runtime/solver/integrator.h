@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/solver/backoff.h"
@@ -36,14 +37,18 @@ class Integrator {
   void expect_costly_evaluations() { is_costly_ = true; }
   /// Starts from here, and remembers only how large the states have been. `slopes` are their derivatives.
   void restart(double time, std::span<const double> states, std::span<const double> slopes);
-  /// At the end of the last step the equations have changed, but no state and no derivative has.
-  void carry_on();
+  /// Within the last step the equations have changed, but no state and no derivative has.
+  void carry_on() { has_changed_ = started_; }
+  /// An event at `time` has changed no state, and has taken the derivatives from `before` to `after`. Returns true, and
+  /// carries on, if the rest of the last step holds all the same. Otherwise it must be restarted. It may evaluate.
+  bool passes_event(double time, std::span<const double> before, std::span<const double> after);
   /// Takes a step of at most `longest` that ends no later than `limit`, which is after `time`. After a defeat it is at
-  /// the last point that it reached.
-  std::optional<Defeat> step(double limit, double longest);
+  /// the last point that it reached. A method with short steps may take a few more, as long as they should end by
+  /// `enough`; the calls below treat them as one.
+  std::optional<Defeat> step(double limit, double longest, double enough = -kNever);
 
-  /// Takes the last step again, with steps that end no later than `limit`, until one ends after `passed`. If it returns
-  /// false, it must be restarted.
+  /// Takes the step that holds `passed` again, with steps that end no later than `limit`, until one ends after
+  /// `passed`. If it returns false, it must be restarted.
   bool retake(double passed, double limit);
 
   /// The end of the last step.
@@ -76,13 +81,16 @@ class Integrator {
   std::optional<MatrixView> renew_couplings();
   void forecast(double limit);
   bool advance(double limit, double longest);
+  bool take_step(double limit, double longest);
+  void run_on(double limit, double longest, double enough);
+  std::pair<double, double> step_at(double time) const;
   void review(double length, double longest, std::uint64_t attempts);
   std::size_t worst_state(double length);
   void look_at_worst_state();
   bool measure_noise(bool blames_worst);
   std::span<const double> allowed_errors();
   void add_rounding_nearby(std::vector<double>& noise);
-  bool exceeds(double tolerances);
+  bool exceeds(double tolerances, double length);
   bool recover();
 
   Experiment experiment_;
@@ -101,8 +109,10 @@ class Integrator {
   double length_ = 0;         ///< Of the last step.
   double usual_step_;         ///< The length that was to be tried when the last restart came.
   bool started_ = false;      ///< The stepper has the present states; if not, `scaling_` and `slopes_` alone do.
-  bool carrying_on_ = false;  ///< Its past is on trial.
+  bool has_changed_ = false;  ///< After `carry_on`. The next step puts the stepper's past on trial.
   bool restarted_ = false;    ///< No step has been taken since `restart`.
+  bool has_failed_ = false;   ///< The stepper must be restarted, once its last steps have been used.
+  std::vector<double> ends_;  ///< Of the steps of the last call, in the stepper's time; and first their start.
   std::uint64_t uncoupled_steps_ = 0, unmeasured_steps_ = 0;
   Backoff noise_backoff_, jitter_backoff_, forecast_backoff_;
   Worst worst_;

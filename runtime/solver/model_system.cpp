@@ -58,8 +58,20 @@ bool ModelSystem::advance_guesses(double time) {
   return true;
 }
 
+void ModelSystem::advance() {
+  engine_.get_guesses(outpost_.guesses);
+  outpost_.expected = expected_;
+  outpost_.expected_time = expected_time_;
+  outpost_.is_held = true;
+}
+
 void ModelSystem::retreat() {
   if (anchors_.empty()) return;
+  if (outpost_.is_held) {
+    expected_ = outpost_.expected;
+    expected_time_ = outpost_.expected_time;
+    return engine_.set_guesses(outpost_.guesses);
+  }
   std::ranges::copy(anchors_.values(), expected_.begin());
   expected_time_ = anchors_.time();
   engine_.set_guesses(expected_);
@@ -79,6 +91,7 @@ void ModelSystem::note_fault() {
 void ModelSystem::place(double time, std::span<const double> states) {
   engine_.set_time(time);
   engine_.set_states(states);
+  outpost_.is_held = false;
   if (guesses_.empty()) return;
   if (!anchors_.guess(time, expected_)) return retreat();
   expected_time_ = time;
@@ -86,6 +99,7 @@ void ModelSystem::place(double time, std::span<const double> states) {
 }
 
 void ModelSystem::anchor(bool afresh) {
+  outpost_.is_held = false;
   if (guesses_.empty()) return;
   engine_.get_guesses(expected_);
   expected_time_ = engine_.time();

@@ -30,6 +30,7 @@ class ModelSystem final : public System {
   std::optional<MatrixView> jacobian() override;
   void estimate_rounding(std::span<double> errors) override { engine_.estimate_rounding(errors); }
   void retreat() override;
+  void advance() override;
   void forget_fault() override { fault_.reset(); }
 
   std::vector<Scaling::State> describe_states() const;
@@ -57,6 +58,12 @@ class ModelSystem final : public System {
   /// What the anchors suggest for the time that the engine's guesses belong to. That is NaN if they suggest nothing.
   std::vector<double> expected_;
   double expected_time_ = NAN;
+  /// Those three as they were at the end of a step that lies beyond the anchors.
+  struct Outpost {
+    std::vector<double> guesses, expected;
+    double expected_time = NAN;
+    bool is_held = false;
+  } outpost_;
   std::vector<double> work_;
   std::optional<Fault> fault_;
 };

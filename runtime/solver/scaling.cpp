@@ -246,6 +246,10 @@ bool Scaling::allow_for_noise(std::span<const double> noise, double step, double
   // A state that noise shakes passes it on to those that it drives.
   const std::span<const double> response_times = couplings_.response_times();
   std::vector<double> levels(noise.begin(), noise.end()), passed;
+  // Solving a large loop passes the rounding errors of any unknown on to any other, now and then.
+  std::vector<double> loudest(greatest_.size());
+  for (const std::uint32_t i : couplings_.bordered()) loudest[kinds_[i]] = std::max(loudest[kinds_[i]], levels[i]);
+  for (const std::uint32_t i : couplings_.bordered()) levels[i] = loudest[kinds_[i]];
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     passed = levels;
     for (std::uint32_t from = 0; from < levels.size(); ++from) {

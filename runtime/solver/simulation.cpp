@@ -11,9 +11,11 @@
 namespace sheave::runtime {
 namespace {
 
-/// External code shows nothing of its insides, so it is sampled: 500 times, or as often as the model asks for rows.
+/// What cannot be watched is looked at so many times in a run, at the least.
+constexpr double kSamples = 500;
+
+/// External code shows nothing of its insides, so it is also sampled as often as the model asks for rows.
 double blind_stride(const Engine& engine) {
-  constexpr double kSamples = 500;
   const double stride = engine.experiment().duration() / kSamples;
   return engine.description().interval > 0 ? std::min(stride, *engine.description().interval) : stride;
 }
@@ -57,7 +59,8 @@ Simulation::Simulation(Engine& engine, Observer* observer)
   constexpr std::size_t kManyOperations = 250;
   restart();
   const std::size_t equations = engine.machine().explainer().sites_of(engine.description().routines.derivatives).size();
-  if (equations + parts_->lookout.signals().size() > kManyOperations) parts_->integrator.expect_costly_evaluations();
+  is_costly_ = equations + parts_->lookout.signals().size() > kManyOperations;
+  if (is_costly_) parts_->integrator.expect_costly_evaluations();
 }
 
 Simulation::~Simulation() = default;
@@ -114,12 +117,21 @@ bool Simulation::show(double time) {
   if (next_) next_->is_placed = false;
   lead_companion(time);
   if (time != engine_.time() || time != now_) parts_->subject.place(time);
+  if (!needs_inspection(time)) return true;
   guard_outputs(time);
   if (next_ && next_->time <= time) return false;
-  shown_ = time;
+  shown_ = inspected_ = time;
   if (next_ && next_->is_singular) engine_.compute(Stage::Roots);
   engine_.inspect();
   return true;
+}
+
+/// Where evaluations are costly, rows that are closer than by default compute only what they show.
+bool Simulation::needs_inspection(double time) {
+  constexpr double kSlack = 0.999;
+  const Stage stage = observer_ != nullptr ? observer_->shown_stage() : Stage::Outputs;
+  return !is_costly_ || stage == Stage::Outputs || (next_ && next_->is_singular) ||
+         kSamples * (time - inspected_) > kSlack * engine_.experiment().duration() || !engine_.glance(stage);
 }
 
 /// Finds the next stop, with a new step if the last is used up. It may instead go back, or handle an event.
@@ -132,7 +144,8 @@ void Simulation::look_ahead(double horizon) {
   const double limit = std::min({planned, corner, overlooked_ > now_ ? overlooked_ : kNever});
   if (now_ >= integrator.time()) {
     if (avoid_faults(limit)) return;
-    if (const std::optional<Integrator::Defeat> defeat = integrator.step(limit, engine_.longest_step())) {
+    if (const std::optional<Integrator::Defeat> defeat =
+            integrator.step(limit, engine_.longest_step(), lookout.next_time())) {
       now_ = integrator.time();
       subject.place(now_);
       if (system.has_fault() && !defeat->is_final) return cope_with_fault(*system.take_fault(), limit);
@@ -179,9 +192,9 @@ void Simulation::commit() {
   ChatterGuard& guard = parts_->guard;
   if (stop.kind == Stop::Kind::StateEvent) {
     guard.count(parts_->lookout.signals());
-    event(false);
+    event(true);
   } else if (stop.kind == Stop::Kind::TimeEvent) {
-    event(now_ >= parts_->integrator.time());
+    event(true);
     guard.count_scheduled();
   } else {
     guard.watch(parts_->lookout.signals());
@@ -217,7 +230,7 @@ void Simulation::handle_event() {
   event(false);
 }
 
-void Simulation::event(bool at_end_of_step) {
+void Simulation::event(bool on_path) {
   auto& [system, integrator, subject, lookout, guard] = *parts_;
   engine_.compute(Stage::Outputs);
   if (observer_ != nullptr) observer_->before_event();
@@ -228,13 +241,14 @@ void Simulation::event(bool at_end_of_step) {
   last_event_ = now_;
   if (observer_ != nullptr) observer_->after_event();
   system.anchor(true);
-  // An event that the states do not feel, such as a sampled sensor's, leaves the integrator's history good.
-  if (at_end_of_step && !jumped && std::ranges::equal(derivatives, work_)) {
-    integrator.carry_on();
-    lookout.restart(now_);
-  } else {
-    restart_integrator();
-  }
+  // An event that the states do not feel, such as a sensor's, leaves the integrator's step and its history good.
+  const bool may_pass =
+      on_path && !jumped && integrator.time() <= std::min(engine_.next_time_event(), now_ + engine_.longest_step());
+  const std::vector<double> states(engine_.states().begin(), engine_.states().end());
+  const std::vector<double> slopes(derivatives.begin(), derivatives.end());
+  if (!may_pass || !integrator.passes_event(now_, work_, slopes)) integrator.restart(now_, states, slopes);
+  next_.reset();
+  lookout.restart(now_);
   guard.conclude(lookout.signals(), jumped, lookout.band_time());
 }
 

@@ -31,6 +31,8 @@ class Observer {
   virtual void stepping() = 0;
   /// The solution is final between these times, and has no event there. Returns true if it has used `path`.
   virtual bool passed(double /*from*/, double /*to*/, Path& /*path*/) { return false; }
+  /// What is shown at the times that are asked for.
+  virtual Stage shown_stage() const { return Stage::Outputs; }
   /// A fixed step has ended, with its events.
   virtual void stepped(double /*time*/) {}
 
@@ -108,6 +110,7 @@ class Simulation final : public Solver, private Path {
   bool has_reached(double time, double horizon) const;
   void look_ahead(double horizon);
   bool show(double time);
+  bool needs_inspection(double time);
   void commit();
   void go_back(double time);
   void cope_with_fault(const ModelSystem::Fault& fault, double limit);
@@ -116,7 +119,8 @@ class Simulation final : public Solver, private Path {
   bool bridges_gap(double leap);
   bool force_relations(const ModelSystem::Fault& fault);
   void guard_outputs(double time);
-  void event(bool at_end_of_step);
+  /// It is `on_path` unless the states or the inputs have been set.
+  void event(bool on_path);
   void restart_integrator();
 
   Engine& engine_;
@@ -125,14 +129,16 @@ class Simulation final : public Solver, private Path {
   SolverCounts counts_;
   std::unique_ptr<Parts> parts_;
   std::optional<Stop> next_;
-  double now_ = 0;    ///< All before it is final.
-  double shown_ = 0;  ///< The last time that `advance` was asked for.
+  double now_ = 0;              ///< All before it is final.
+  double shown_ = 0;            ///< The last time that `advance` was asked for.
+  double inspected_ = -kNever;  ///< The last of those at which the whole model was checked.
   double last_event_ = -kNever;
   double overlooked_ = -kNever;   ///< The last time at which a step had missed something; the next ones end there.
   double forced_ = -kNever;       ///< The last time at which relations were switched to avoid a fault.
   int faulty_steps_ = 0;          ///< That had a fault in a trial, since `avoid_faults` last looked.
   double faulty_time_ = -kNever;  ///< When that was.
   bool has_leapt_ = false;
+  bool is_costly_ = false;  ///< An evaluation has many operations.
   std::vector<double> work_;
 };
 

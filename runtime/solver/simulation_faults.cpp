@@ -100,7 +100,7 @@ bool Simulation::force_relations(const ModelSystem::Fault& fault) {
 /// Like force_relations, for a fault in an output such as `y = if x > 0 then sqrt(x) else 0`. If the outputs are not
 /// defined at `time`, where the engine is, this makes the next stop an event at the last time that they are.
 void Simulation::guard_outputs(double time) {
-  if (engine_.description().row_stage < Stage::Outputs) return;
+  if (engine_.description().row_stage <= Stage::Roots) return;
   try {
     return engine_.compute(Stage::Outputs);
   } catch (const Failure& failure) {

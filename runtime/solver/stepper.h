@@ -24,6 +24,8 @@ class Stepper {
     double work;
     /// It uses no Jacobian, and is stable only for steps of a few time constants.
     bool is_explicit = false;
+    /// How many of its last steps it can interpolate in, also after a step has failed.
+    int kept_steps = 1;
   };
 
   virtual ~Stepper() = default;
@@ -51,7 +53,7 @@ class Stepper {
   /// How many attempts it has thrown away, since it was made.
   virtual std::uint64_t rejections() const = 0;
 
-  // Within the last step. These may evaluate the system.
+  // Within the steps that are kept. These may evaluate the system.
   virtual void interpolate(double time, std::span<double> states) = 0;
   /// The slopes of the same polynomial.
   virtual void differentiate(double time, std::span<double> slopes) = 0;

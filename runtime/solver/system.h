@@ -35,6 +35,8 @@ class System {
   /// The next evaluations start again from the beginning of the step. A system that solves equations by iteration
   /// should forget the guesses that a bad trial has left.
   virtual void retreat() {}
+  /// The last evaluation was beside the end of a good step, where the next one begins.
+  virtual void advance() {}
   /// The last evaluation that failed was far from the solution, and says nothing of what lies ahead.
   virtual void forget_fault() {}
 };

@@ -101,7 +101,7 @@ TEST(Lookout, PassesAMarginThatOnlyTouches) {
     return 50 * t;
   });
   EXPECT_EQ(model.walk(), Finding::Clear);
-  EXPECT_LT(model.readings, 2000);
+  EXPECT_LT(model.readings, 400);
 }
 
 TEST(Lookout, StopsAtEveryCornerOfAFastWave) {
@@ -124,6 +124,22 @@ TEST(Lookout, PassesOverMostOfACrowdOfHarmlessCorners) {
   }
   model.walk();
   EXPECT_LT(model.readings, kParts / 2);
+}
+
+TEST(Lookout, ReadsBetweenHarmlessCornersThatItNoLongerLocates) {
+  constexpr double kRate = 400 * std::numbers::pi, kLevel = 0.1;
+  Formulas model;
+  model.add(Kind::Wave, [](double t) { return kRate * t; });
+  for (const double level : {-kLevel, kLevel}) {
+    model.add(Kind::Corner, [=](double t) { return std::sin(kRate * t - 1) - level; });
+  }
+  model.walk();
+  std::set<long> visited;
+  for (const double t : model.stops) {
+    if (std::abs(std::sin(kRate * t - 1)) < kLevel) visited.insert(std::lround((kRate * t - 1) / std::numbers::pi));
+  }
+  EXPECT_EQ(visited.size(), 400);
+  EXPECT_LT(model.corners.size(), 200);
 }
 
 /// Nothing is overlooked here, as when a factor of zero hides the pulses from the derivatives for now.

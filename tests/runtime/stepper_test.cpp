@@ -5,10 +5,12 @@
 
 #include <cmath>
 #include <functional>
+#include <random>
 
 #include "runtime/solver/headway.h"
 #include "runtime/solver/integrator.h"
 #include "runtime/solver/methods/shifted_matrix.h"
+#include "runtime/solver/methods/step_ends.h"
 
 namespace sheave::runtime {
 namespace {
@@ -134,6 +136,44 @@ struct Integration {
   double time = 0;
   Vector end;
 };
+
+TEST(Integrator, JoinsShortStepsAndInterpolatesInAllOfThem) {
+  Formula system = oscillator();
+  const std::vector<Scaling::State> states(2, {.nominal = 1});
+  SolverCounts counts;
+  Integrator integrator(system, states, {.stop = 20, .method = Method::Ida}, counts);
+  integrator.restart(0, Vector{1, 0}, Vector{0, -1});
+  std::uint64_t calls = 0;
+  for (double from = 0; from < 20; from = integrator.time(), ++calls) {
+    ASSERT_FALSE(integrator.step(20, 0.35, kNever));
+    ASSERT_LE(integrator.time() - from, 0.35 * (1 + 1e-12));
+    for (const double share : {0.0, 0.1, 0.4, 0.7, 1.0}) {
+      const double time = std::lerp(from, integrator.time(), share);
+      ASSERT_NEAR(integrator.states_at(time)[0], std::cos(time), 3e-4);
+    }
+  }
+  EXPECT_LT(2 * calls, counts.steps);
+}
+
+TEST(StepEnds, ReproducesAPolynomialOfEachStepsOrder) {
+  std::minstd_rand random(1);
+  std::uniform_real_distribution<double> length(0.1, 0.4);
+  for (int order = 1; order <= StepEnds::kHighestOrder; ++order) {
+    StepEnds ends(3);
+    Vector times = {0}, value = {1};
+    ends.restart(value);
+    for (int step = 1; step < 12; ++step) {
+      times.push_back(times.back() + length(random));
+      ends.add(times.back(), Vector{std::pow(1 + times.back(), order)}, std::min(step, order));
+    }
+    for (const double time : {times[8] + 0.01, times[9], times[10] + 0.05, times[11]}) {
+      ends.interpolate(time, value);
+      EXPECT_NEAR(value[0] / std::pow(1 + time, order), 1, 1e-13);
+      ends.differentiate(time, value);
+      EXPECT_NEAR(value[0] / std::pow(1 + time, order - 1), order, 1e-11);
+    }
+  }
+}
 
 TEST(Integrator, KeepsAVibrationForAThousandPeriods) {
   Formula system = oscillator();

@@ -24,6 +24,11 @@ constexpr double kTailShare = 0.8;
 /// A signal that ends this near zero, as a share of its change, has been followed up to its corner.
 constexpr double kArrivalShare = 0.03;
 
+/// A parabola tells where a signal turns, if it missed by no more than this share of the signal's pace.
+constexpr double kSureShare = 0.2;
+/// A stride towards such a turn covers this share of the way.
+constexpr double kApproach = 0.9;
+
 /// exp() of less than this is taken to be nothing.
 constexpr double kLeastExponent = -100;
 /// A margin that rests within so many bands of zero moves by noise.
@@ -55,6 +60,7 @@ void Channels::take(std::span<const Signal> reading) {
 
 const Channels::Verdict& Channels::judge(double time, Stride stride) {
   verdict_.load = 0;
+  verdict_.clear_share = 1;
   verdict_.doubtful = verdict_.insistent = false;
   verdict_.corners.clear();
   verdict_.events.clear();
@@ -111,6 +117,7 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
                 .miss = 0,
                 .pace = std::max(std::abs(change), std::abs(from - second)),
                 .noise = noise,
+                .turn = 0,
                 .has_history = known > 1};
   if (!course.has_history) {
     if (kind == Kind::Recorded) course.miss = std::max(0.0, std::abs(change) - noise);
@@ -120,9 +127,10 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
   const double miss =
       std::abs(change - stretch.newer[known] * (from - second) + stretch.older[known] * (second - third));
   course.miss = std::max(0.0, miss - blur);
-  const bool arrives =
-      stretch.arrives && std::abs(to) < kArrivalShare * std::abs(change) && course.miss < std::abs(change);
+  const double rest = std::abs(kind == Kind::Whole ? to - std::round(to) : to);
+  const bool arrives = stretch.arrives && rest < kArrivalShare * std::abs(change) && course.miss < std::abs(change);
   const double doubt = arrives ? 0 : course.miss, curve = stretch.bow * (change - stretch.linear * (from - second));
+  course.turn = (curve - change) / (2 * curve);
   const bool may_dip = std::abs(curve) + kBulgeMisses * doubt > std::abs(change) || doubt > std::abs(to);
   if (may_dip && (kind == Kind::Corner || kind == Kind::Divisor || kind == Kind::Knee) &&
       keeps_off_zero(history_.past(place), to, stretch.linear, stretch.last_linear)) {
@@ -150,14 +158,15 @@ void Channels::object(std::uint32_t index, double load) {
   if (!verdict_.doubtful) verdict_.objector = index;
 }
 
-void Channels::doubt(std::uint32_t index) {
+void Channels::doubt(std::uint32_t index, double clear_share) {
+  verdict_.clear_share = std::min(verdict_.clear_share, clear_share);
   verdict_.doubtful = holds_up_ = true;
   verdict_.objector = index;
 }
 
 void Channels::judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine) {
   const Channel& channel = channels_[index];
-  const auto [earlier, from, to, low, high, miss, pace, noise, has_history] = course;
+  const auto [earlier, from, to, low, high, miss, pace, noise, turn, has_history] = course;
   const double width = high - low, change = std::abs(to - from), distance = std::max({low, -high, 0.0});
   const double range = std::max(channel.highest, to) - std::min(channel.lowest, to);
   const auto crossing = [&](double level, double direction) {
@@ -169,12 +178,15 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
   const bool is_on_tail = distance >= kTailShare * std::min(std::abs(from), std::abs(to));
   // Three crossings would look like one, unless the signal goes as its history says.
   const bool is_erratic = has_history && 2 * miss > change;
+  // A signal that only touches zero is approached in few strides, if each ends just before it turns.
+  const bool turns = miss < kSureShare * pace && turn > 0 && turn < 1 / kApproach && std::abs(from) < std::abs(earlier);
+  const double clear_share = turns ? kApproach * std::min(turn, 1.0) : 0;
   const Kind kind = signal.kind();
   if (kind == Kind::Margin && to < 0) verdict_.events.push_back(crossing(0, 1));
   switch (kind) {
     case Kind::Margin:
       if (std::max(from, std::abs(to)) < std::max(noise, kRestingBands * signal.noise)) return;
-      if (to < 0 ? is_erratic : low < 0) doubt(index);
+      if (to < 0 ? is_erratic : low < 0) doubt(index, clear_share);
       return;
     case Kind::Corner:
     case Kind::Divisor:
@@ -182,7 +194,7 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
       if (to != 0 && from * std::copysign(1.0, to) <= 0) {
         verdict_.corners.push_back(crossing(0, -std::copysign(1.0, to)));
       } else if (from > 0 ? low < -noise : high > noise) {
-        doubt(index);
+        doubt(index, clear_share);
       } else if (kind == Kind::Divisor && distance > noise && !is_on_tail) {
         object(index, width / (kDivisorGrowth * distance));
       }

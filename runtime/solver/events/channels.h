@@ -35,6 +35,9 @@ class Channels {
     double load = 0;
     /// Some signal may have reached its level and come back.
     bool doubtful = false;
+    /// If all such signals are sure to turn near their levels: the share of the stretch up to just before that.
+    /// Otherwise zero.
+    double clear_share = 1;
     /// The objection is from a margin, an exponent or a loop's branch. Those are followed however short the stride.
     bool insistent = false;
     std::uint32_t objector = 0;  ///< A channel that is to blame for `load` or `doubtful`.
@@ -98,6 +101,7 @@ class Channels {
     double miss;  ///< Of the extrapolation.
     double pace;  ///< Its greater change, in this stretch or the one before.
     double noise;
+    double turn;  ///< The share of the stretch at which its likeliest parabola turns.
     bool has_history;
 
     bool is_noise() const { return std::max(std::abs(from), std::abs(to)) <= noise; }
@@ -106,7 +110,7 @@ class Channels {
   Course course_of(std::uint32_t place, const Stretch& stretch) const;
   void judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine);
   void object(std::uint32_t index, double load);
-  void doubt(std::uint32_t index);
+  void doubt(std::uint32_t index, double clear_share = 0);
   void list(std::uint32_t index);
   void review(std::uint32_t index);
 

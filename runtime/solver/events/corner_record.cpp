@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <numeric>
 #include <utility>
 
 namespace sheave::runtime {
@@ -10,10 +12,13 @@ namespace {
 /// So many of a channel's corners must have been harmless before any is passed over; or one of each of so many others.
 constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 200;
 
+/// About where in its stride a corner lies.
+double share_of(const Channels::Crossing& corner) { return corner.before / (corner.before - corner.after); }
+
 /// Two corners at different times may be the edges of a pulse, which a factor of zero has hidden so far.
 bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
   constexpr double kSameShare = 1e-12;
-  return std::abs(a.before / (a.before - a.after) - b.before / (b.before - b.after)) > kSameShare;
+  return std::abs(share_of(a) - share_of(b)) > kSameShare;
 }
 
 bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) { return a.site == b.site && are_apart(a, b); }
@@ -46,7 +51,23 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool
       kept_.push_back(corner);
     }
   }
+  find_partings(follows_corner);
   return kept_;
+}
+
+void CornerRecord::find_partings(bool follows_corner) {
+  constexpr double kLeastGap = 0.01;  // The shares are not known more closely.
+  partings_.clear();
+  const auto may_pass = [this](const Channels::Crossing& corner) {
+    return Signal::kind_of(corner.source) == Signal::Kind::Corner && entry_of(corner).own.spares(kLeastOwn);
+  };
+  if (std::ranges::none_of(kept_, may_pass)) return;
+  std::vector<double> shares(follows_corner ? 1 : 0);
+  std::ranges::transform(kept_, std::back_inserter(shares), share_of);
+  std::ranges::sort(shares, std::greater());
+  for (std::size_t i = 1; i < shares.size(); ++i) {
+    if (shares[i - 1] - shares[i] > kLeastGap) partings_.push_back(std::midpoint(shares[i - 1], shares[i]));
+  }
 }
 
 void CornerRecord::pass() {

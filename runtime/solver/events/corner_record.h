@@ -24,6 +24,9 @@ class CornerRecord {
   /// Those of a stride's corners that must be located. It `follows_corner` if it starts at about the last one. The
   /// result lasts until the next call.
   const Crossings& sift(const Crossings& corners, bool follows_corner);
+  /// Shares of that stride, in falling order. With readings there, some of the corners to be located would be alone in
+  /// their strides, and could be passed over.
+  std::span<const double> partings() const { return partings_; }
   /// That stride has been accepted, and so its other corners have been passed over.
   void pass();
 
@@ -55,11 +58,13 @@ class CornerRecord {
   };
 
   Entry& entry_of(const Channels::Crossing& corner);
+  void find_partings(bool follows_corner);
 
   std::function<std::uint32_t(SiteId)> text_of_;
   std::vector<Entry> entries_;  ///< By channel.
   std::unordered_map<std::uint64_t, Standing> operations_;
   Crossings kept_;
+  std::vector<double> partings_;
   std::vector<std::uint32_t> spared_, tried_;  ///< Channels.
   std::uint64_t trial_ = 0;
   double trial_end_ = -kNever;

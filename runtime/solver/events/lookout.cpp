@@ -29,6 +29,8 @@ Lookout::Lookout(Subject& subject, const Experiment& experiment, double blind_st
 }
 
 void Lookout::restart(double time) {
+  read_time_.reset();
+  stops_.clear();
   read(time);
   record_.sift({}, true);
   accept(time, true, false);
@@ -63,6 +65,7 @@ bool Lookout::leaps_from_corner(double time) const {
 /// The end of the next stride. What is left is divided evenly, so that no sliver remains.
 double Lookout::plan(double end) const {
   constexpr double kStretch = 1.01;
+  if (!stops_.empty()) end = std::min(end, stops_.back());
   if (corner_) {
     const double way = corner_->low - time_;
     const bool leaps = leaps_from_corner(corner_->low) && way > 2 * grain(time_);
@@ -78,20 +81,28 @@ double Lookout::plan(double end) const {
   return count <= 1 ? end : time_ + (end - time_) / count;
 }
 
+/// Has strides end at these shares of the way to `time`, which are in falling order. False if there are none, or the
+/// nearest is too near.
+bool Lookout::stop_at(std::span<const double> shares, double time) {
+  if (shares.empty() || shares.back() * (time - time_) <= 2 * grain(time)) return false;
+  for (const double share : shares) stops_.push_back(std::lerp(time_, time, share));
+  return true;
+}
+
 bool Lookout::read(double time) {
-  read_time_ = time;
+  if (read_time_ == time) return true;
   const bool found = subject_.read(time, signals_);
+  read_time_ = found ? std::optional(time) : std::nullopt;
   if (!found) signals_.clear();
   channels_.take(signals_);
   return found;
 }
 
 Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
-  constexpr double kFading = 0.95;
-  usual_stride_ = std::max(time - time_, kFading * usual_stride_);
   channels_.accept(time, afresh);
   record_.pass();
   time_ = time;
+  while (!stops_.empty() && stops_.back() <= time + grain(time)) stops_.pop_back();
   if (afresh) {
     fresh_time_ = time;
     stride_ = kFreshShare * std::min(stride_, longest_stride());
@@ -100,8 +111,11 @@ Lookout::Finding Lookout::accept(double time, bool afresh, bool event) {
 }
 
 Lookout::Finding Lookout::move(double end) {
-  constexpr double kLeastShare = 1.0 / 16, kClosedIn = 0.02;
-  for (bool first = true;; first = false) {
+  constexpr double kLeastShare = 1.0 / 16, kClosedIn = 0.02, kFading = 0.95;
+  constexpr int kMostPartings = 4;
+  if (std::exchange(step_end_, end) != end) usual_step_ = std::max(step_ = end - time_, kFading * usual_step_);
+  read_time_.reset();
+  for (int tries = 0;; ++tries) {
     const bool in_corner = corner_ && time_ >= corner_->low;
     const double time = in_corner ? std::min(corner_->high, end) : plan(end), length = time - time_;
     const bool is_least = length <= 2 * experiment_.resolution(time);
@@ -116,7 +130,7 @@ Lookout::Finding Lookout::move(double end) {
     const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : Plain);
     record_.hear(verdict, time);
     // If the steps have closed in on a corner by themselves, it matters although nothing was overlooked.
-    if (!corner_ && length < kClosedIn * usual_stride_) record_.distrust(verdict.corners);
+    if (!corner_ && step_ < kClosedIn * usual_step_) record_.distrust(verdict.corners);
     const Crossings& corners = record_.sift(verdict.corners, leaps_from_corner(time));
     const bool objects = verdict.doubtful || verdict.load > 1, has_corners = !corners.empty();
     const bool is_fine = is_least || (length <= 2 * grain(time) && !verdict.insistent);
@@ -130,20 +144,24 @@ Lookout::Finding Lookout::move(double end) {
     } else if ((verdict.doubtful || has_corners) && shake_backoff_.is_due()) {
       measure_errors(time);
       continue;
+    } else if (tries < kMostPartings && stop_at(record_.partings(), time)) {
+      stops_.insert(stops_.end() - std::ssize(record_.partings()), time);
+      continue;
     } else if (const Search search = has_corners ? find_corner(corners, time, verdict.load <= 1) : Search::Jumps;
                search != Search::Jumps) {
       stride_ = search == Search::Fault ? length / 2 : 2 * length;
       continue;
     } else if (objects) {
-      stride_ = length * std::clamp(kSafety / verdict.load, kLeastShare, 0.5);
+      const bool aims = tries == 0 && verdict.doubtful && verdict.clear_share * verdict.load < kSafety;
+      if (!aims || !stop_at({&verdict.clear_share, 1}, time))
+        stride_ = length * std::clamp(kSafety / verdict.load, kLeastShare, 0.5);
       continue;
     } else {
-      const double free_stride = first || arrives ? std::max(stride_, kGrowth * length) : 2 * length;
+      const double free_stride = tries == 0 || corner_ ? std::max(stride_, kGrowth * length) : 2 * length;
       stride_ = std::min(free_stride, kSafety * length / verdict.load);
       if (time < end && length < longest_stride() / 2) check_pace(verdict.objector);
     }
-    if (verdict.events.empty())
-      return read_time_ == time || read(time) ? accept(time, is_corner, false) : Finding::Fault;
+    if (verdict.events.empty()) return read(time) ? accept(time, is_corner, false) : Finding::Fault;
     if (const std::optional<double> event = find_event(verdict.events, time)) return accept(*event, false, true);
     stride_ = length / 2;
   }
@@ -181,7 +199,8 @@ Lookout::Search Lookout::find_corner(const Crossings& found, double time, bool i
       if (!is_true) return Search::Jumps;
     }
     if (bracket.width() <= width) break;
-    if (!probe(search, guess->time, width)) return Search::Fault;
+    // A probe that falls just short of the corner serves as the reading before it.
+    if (!probe(search, guess->time - width / 4, width)) return Search::Fault;
   }
   corner_ = search.bracket();
   return Search::Found;
@@ -199,7 +218,7 @@ std::optional<double> Lookout::find_event(const Crossings& found, double time) {
     if (!probe(search, guess->time, resolution)) return std::nullopt;
   }
   const double event = search.bracket().high;
-  return read_time_ == event || read(event) ? std::optional(event) : std::nullopt;
+  return read(event) ? std::optional(event) : std::nullopt;
 }
 
 /// Reads near `time`, and far enough from the bracket's ends to narrow it. False if the model has a fault there.
@@ -218,7 +237,9 @@ void Lookout::measure_errors(double time) {
   for (std::uint32_t i = 0; i < values.size(); ++i) values[i] = channels_.value(i);
   subject_.shake(1 / kMargin);
   bool matters = false;
+  read_time_.reset();
   if (!read(time)) values.clear();
+  read_time_.reset();
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     const double level = kMargin * std::abs(channels_.value(i) - values[i]);
     if (level > std::abs(values[i]) && !record_.was_ever_felt(i)) matters |= channels_.ignore(i, level);

@@ -1,6 +1,7 @@
 // Walks along a step, in strides so short that nothing can hide between two readings, and finds the first event.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -52,6 +53,8 @@ class Lookout {
   void note_overlooked() { record_.convict(true); }
 
   double time() const { return time_; }
+  /// Where the next stride would end, if nothing cut it short.
+  double next_time() const { return time_ + std::min(stride_, longest_stride()); }
   /// At `time()`.
   std::span<const Signal> signals() const { return signals_; }
   /// After an event: the time in which the margin that set it off crosses its band.
@@ -65,6 +68,7 @@ class Lookout {
   double grain(double time) const;
   bool leaps_from_corner(double time) const;
   double plan(double end) const;
+  bool stop_at(std::span<const double> shares, double time);
   bool read(double time);
   Finding accept(double time, bool afresh, bool event);
   Search find_corner(const Crossings& found, double time, bool is_resolved);
@@ -78,11 +82,14 @@ class Lookout {
   Channels channels_;
   CornerRecord record_;
   std::vector<Signal> signals_;
-  double time_, read_time_ = 0;
-  double usual_stride_ = 0;  ///< The longest, in a memory that fades.
-  double fresh_time_ = 0;    ///< Of the last corner or restart.
+  double time_;
+  std::optional<double> read_time_;       ///< Where the subject still is.
+  double step_ = 0, step_end_ = -kNever;  ///< The length and the end of the step that it walks along.
+  double usual_step_ = 0;                 ///< The longest, in a memory that fades.
+  double fresh_time_ = 0;                 ///< Of the last corner or restart.
   double stride_;
   std::optional<Bracket> corner_;  ///< The next one, once it has been located.
+  std::vector<double> stops_;      ///< Times at which strides are to end, in falling order.
   double band_time_ = 0;
   Backoff shake_backoff_{3};
   std::uint64_t strides_ = 0;  ///< That a signal has cut short, since `paced_time_`.

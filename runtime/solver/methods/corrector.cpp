@@ -31,20 +31,15 @@ Corrector::Corrector(System& system, const Scaling& scaling, double strictness)
       work_(system.size()),
       residual_(system.size()) {}
 
-void Corrector::forget() {
-  stale_ = true;
-  last_time_ = -kNever;
-}
-
 bool Corrector::solve(const Problem& problem, std::span<double> correction) {
-  const bool retry = problem.time <= std::exchange(last_time_, problem.time);
-  rate_ = retry ? kUnknownRate : std::min(rate_ * kDoubt, kUnknownRate);
+  rate_ = std::min(rate_ * kDoubt, kUnknownRate);
   if (++age_ > kOldestJacobian) stale_ = true;
   for (;;) {
     const bool fresh = stale_;
     system_.retreat();
     const Verdict verdict = iterate(problem, correction);
     if (verdict == Verdict::Converged) return true;
+    rate_ = fresh_rate_ = kUnknownRate;
     if (verdict == Verdict::Jumps) return false;
     stale_ = true;
     if (fresh || verdict == Verdict::BadPrediction) return false;
@@ -77,7 +72,7 @@ bool Corrector::refresh() {
   stale_ = false;
   age_ = 0;
   factored_cj_ = 0;
-  rate_ = kUnknownRate;
+  rate_ = fresh_rate_ = std::min(fresh_rate_ * kDoubt, kUnknownRate);
   return true;
 }
 
@@ -119,7 +114,7 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
   // Halfway between what is right for stiff components and for the others.
   const double gain = 2 * factored_cj_ / (problem.cj + factored_cj_);
   double rate = std::max(rate_, mismatch()), last_size = 0;
-  bool stalled = false, was_free = false;
+  bool responds = false, stalled = false, was_small = false, was_free = false;
   for (int iteration = 0;; ++iteration) {
     residual_ = work_;
     matrix_->solve(work_);
@@ -139,11 +134,14 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
       last_step_ = work_;
     }
     const double size = gain * weighted_norm(work_, problem.weights);
-    if (size <= kNegligible * problem.tolerance) return Verdict::Converged;
+    const double negligible = kNegligible * problem.tolerance;
     if (iteration > 0) {
-      rate = size / last_size;
+      rate = std::max(size, negligible) / last_size;
       rate_ = std::max(rate - mismatch(), kLeastRate);
+      if (age_ == 0) fresh_rate_ = rate_;
     }
+    if (size <= (was_small && responds ? problem.tolerance : negligible)) return Verdict::Converged;
+    if (iteration == 0 && size > problem.hopeless && rate < kSlowRate) return Verdict::Converged;
     const bool is_free = size <= problem.tolerance && !relies_on_stiffness(problem);
     if (iteration == 1 && rate > kDivergentRate) {
       // Across a jump in the derivatives the equations may have no solution, and the iterates go to and fro. No new
@@ -156,14 +154,15 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
     if (!std::isfinite(size) || (iteration > 0 && rate > kDivergentRate)) return Verdict::Diverged;
     const bool small = size * rate <= problem.tolerance * (1 - rate), last = iteration + 1 == kMostIterations;
     if (small && iteration > 0 && rate_ > kSlowRate) stale_ = true;
+    was_small = small;
     was_free = is_free;
-    if (small && (size <= problem.tolerance ? is_free : !relies_on_stiffness(problem))) return Verdict::Converged;
+    if (small && (responds || (size <= problem.tolerance ? is_free : !relies_on_stiffness(problem))))
+      return Verdict::Converged;
     if ((last && !small) || !evaluate(problem, trial_, correction)) return Verdict::Diverged;
-    if (small) {
-      const Response found = response(problem, gain);
-      if (found == Response::None && (std::exchange(stalled, true) || last)) return Verdict::Diverged;
-      if (found == Response::Expected || last) return Verdict::Converged;
-    }
+    const Response found = response(problem, gain);
+    responds = found == Response::Expected;
+    if (small && found == Response::None && (std::exchange(stalled, true) || last)) return Verdict::Diverged;
+    if (last) return Verdict::Converged;
     last_size = size;
   }
 }

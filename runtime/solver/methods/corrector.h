@@ -16,6 +16,7 @@ class Corrector {
   /// Find the correction e for which slopes + cj*e = f(time, states + e), to `tolerance` in the weighted norm.
   struct Problem {
     double time, step, cj, tolerance;
+    double hopeless;  ///< A correction of this size will fail the error test, so it need not be exact.
     std::span<const double> states, slopes;
     std::span<double> weights;  ///< Set by `solve`, since they depend on where the step ends.
   };
@@ -27,7 +28,7 @@ class Corrector {
   /// As Stepper::damp.
   void damp(std::span<double> disturbance);
   /// The equations may have changed.
-  void forget();
+  void forget() { stale_ = true; }
 
  private:
   enum class Verdict : std::uint8_t { Converged, Diverged, Jumps, BadPrediction };
@@ -49,8 +50,8 @@ class Corrector {
   std::vector<double> last_step_;
   double factored_cj_ = 0;  ///< 0 if there are no factors.
   double rate_ = 1;         ///< By which an iteration is expected to shrink the error.
-  double last_time_ = -kNever;
-  int age_ = 0;  ///< Of the Jacobian, in steps.
+  double fresh_rate_ = 1;   ///< The same, in the step that takes a new Jacobian.
+  int age_ = 0;             ///< Of the Jacobian, in steps.
   bool stale_ = true;
 };
 

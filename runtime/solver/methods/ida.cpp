@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "runtime/solver/methods/corrector.h"
+#include "runtime/solver/methods/step_ends.h"
 #include "runtime/solver/methods/vector.h"
 #include "runtime/solver/stepper.h"
 
@@ -69,6 +70,7 @@ class Ida final : public Stepper {
     std::ranges::copy(slopes, values_of(slopes_.get()).begin());
     IDAReInit(memory(), time_ = 0, states_.get(), slopes_.get());
     IDASetInitStep(memory(), step);
+    ends_.restart(states);
     corrector_.forget();
     on_probation_ = false;
   }
@@ -97,12 +99,12 @@ class Ida final : public Stepper {
     return values_of(work_.get());
   }
 
-  void interpolate(double time, std::span<double> states) override { look_up(time, 0, states); }
-  void differentiate(double time, std::span<double> slopes) override { look_up(time, 1, slopes); }
+  void interpolate(double time, std::span<double> states) override { ends_.interpolate(time, states); }
+  void differentiate(double time, std::span<double> slopes) override { ends_.differentiate(time, slopes); }
   void damp(std::span<double> disturbance) override { corrector_.damp(disturbance); }
 
  private:
-  static constexpr Traits kTraits = {.strictness = 2, .first_order = 2, .work = 4};
+  static constexpr Traits kTraits = {.strictness = 2, .first_order = 2, .work = 4, .kept_steps = 6};
 
   void* memory() const { return memory_.get(); }
 
@@ -110,13 +112,6 @@ class Ida final : public Stepper {
     double value = 0;
     getter(memory(), &value);
     return value;
-  }
-
-  /// Rounding may have put `time` just outside the step, which IDA would refuse.
-  void look_up(double time, int order, std::span<double> values) {
-    const double end = ask(IDAGetCurrentTime);
-    IDAGetDky(memory(), std::clamp(time, end - ask(IDAGetLastStep), end), order, work_.get());
-    std::ranges::copy(values_of(work_.get()), values.begin());
   }
 
   bool take_step(double limit, double longest) {
@@ -130,8 +125,21 @@ class Ida final : public Stepper {
     const std::uint64_t before = attempts_;
     const int flag = IDASolve(memory(), limit, &time_, states_.get(), slopes_.get(), IDA_ONE_STEP);
     if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
-    if (flag >= 0 && attempts_ > before) ++steps_;
+    if (flag >= 0 && attempts_ > before) {
+      ++steps_;
+      int order = 0;
+      IDAGetLastOrder(memory(), &order);
+      ends_.add(time_, states(), order);
+    }
     return flag >= 0 && time_ > from;
+  }
+
+  /// IDA's estimate of the error is at least the correction times the step, over the span of the predictor's points.
+  double hopeless_correction(double time) const {
+    constexpr double kMargin = 1.5;
+    int order = 0;
+    IDAGetCurrentOrder(memory(), &order);
+    return kMargin * (time - ends_.time_before(order)) / next_step();
   }
 
   /// The corrector sets the weights in each attempt, so IDA needs them from here only before its first.
@@ -150,8 +158,14 @@ class Ida final : public Stepper {
     IDAGetNonlinearSystemData(memory, &time, &predicted, &slopes, &unused, &unused, &unused, &cj, &data);
     ++self.attempts_;
     try {
-      const Corrector::Problem problem{
-          time, self.next_step(), cj, tolerance, values_of(predicted), values_of(slopes), values_of(weights)};
+      const Corrector::Problem problem{time,
+                                       self.next_step(),
+                                       cj,
+                                       tolerance,
+                                       self.hopeless_correction(time),
+                                       values_of(predicted),
+                                       values_of(slopes),
+                                       values_of(weights)};
       return self.corrector_.solve(problem, values_of(correction)) ? 0 : SUN_NLS_CONV_RECVR;
     } catch (...) {
       self.exception_ = std::current_exception();
@@ -162,6 +176,7 @@ class Ida final : public Stepper {
   Owner<SUNContext> context_{make_context(), [](SUNContext context) { SUNContext_Free(&context); }};
   const Scaling& scaling_;
   Corrector corrector_;
+  StepEnds ends_{kTraits.kept_steps};
   Vector states_, slopes_, work_;
   Owner<SUNNonlinearSolver> solver_{SUNNonlinSolNewEmpty(context_.get()), SUNNonlinSolFreeEmpty};
   Owner<void*> memory_{IDACreate(context_.get()), [](void* memory) { IDAFree(&memory); }};
