@@ -87,13 +87,14 @@ void Integrator::restart(double time, std::span<const double> states, std::span<
   started_ = has_changed_ = has_failed_ = false;
   restarted_ = true;
   verdict_.reset();
+  passed_event_ = -kNever;
   std::ranges::copy(slopes, slopes_.begin());
   scaling_.restart(time, states, slopes);
   headway_.restart();
 }
 
 bool Integrator::retake(double passed, double limit) {
-  const double from = step_at(std::nextafter(passed, kNever)).first;
+  const double from = std::max(step_at(std::nextafter(passed, kNever)).first, passed_event_);
   const std::span<const double> found = states_at(from);
   const std::vector<double> states(found.begin(), found.end());
   system_->retreat();
@@ -120,6 +121,7 @@ bool Integrator::passes_event(double time, std::span<const double> before, std::
     for (std::size_t i = 0; i < work_.size(); ++i) work_[i] = slopes[i] - std::exchange(slopes_[i], slopes[i]);
     if (!((time_ - time) * weighted_norm(work_, weights_) <= kHarmless)) return false;
   }
+  passed_event_ = time;
   carry_on();
   return true;
 }

@@ -106,6 +106,7 @@ class Integrator {
 
   bool is_costly_ = false;
   double time_ = 0;
+  double passed_event_ = -kNever;  ///< No step is taken again from before it, lest the event come twice.
   double length_ = 0;         ///< Of the last step.
   double usual_step_;         ///< The length that was to be tried when the last restart came.
   bool started_ = false;      ///< The stepper has the present states; if not, `scaling_` and `slopes_` alone do.

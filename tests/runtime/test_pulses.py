@@ -111,8 +111,9 @@ def test_no_pulse_of_a_train_is_lost_even_if_the_first_did_nothing(pulse, seed, 
     assert (area - turns) / area_of_one(pulse, width) == pytest.approx(turns - idle, abs=0.5)
 
 
-@pytest.mark.parametrize("seed", [*range(10), 39, 41, 67, 90])
-def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, tmp_path):
+@pytest.mark.parametrize("seed, method", [*((seed, "auto") for seed in [*range(10), 39, 41, 67, 90]),
+                                          *((seed, "ida") for seed in [72, 81, 126, 189, 230])])
+def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, method, tmp_path):
     random = np.random.default_rng(seed)
     pulse, turns = list(TRAINS)[seed % len(TRAINS)], 20
     width, rate, phase = 10 ** random.uniform(-4, -1.5), 10 ** random.uniform(-1, 3), random.uniform(0.3, 0.7)
@@ -135,6 +136,6 @@ def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, tmp_path):
           when {"q > 0.3" if counts else "time > 1e9"} then n = pre(n) + 1; end when;
           annotation(experiment(StopTime = {turns / rate}));
         end M;""")
-    total, count = final_values(source, "--select", "total", "--select", "n")
+    total, count = final_values(source, "--select", "total", "--select", "n", "--solver", method)
     assert total / area_of_one(pulse, width) == pytest.approx(turns, abs=0.1)
     assert count == turns * counts
