@@ -17,19 +17,23 @@ bool Headway::nears_pole(double time, double length, std::span<const double> slo
   for (; level_ < slopes_.size() && resolutions <= kMarks[level_]; ++level_) {
     slopes_[level_].assign(slopes.begin(), slopes.end());
     last_slopes_ = slopes_[level_];
+    fastest_.assign(slopes.size(), 0);
     since_mark_ = -length;
   }
   if (level_ != slopes_.size()) return false;
   since_mark_ += length;
-  for (std::size_t i = 0; resolutions <= kMarks[level_] && i < slopes.size() && !culprit_; ++i) {
+  for (std::size_t i = 0; i < slopes.size() && !culprit_; ++i) {
     const double first = std::abs(slopes_[0][i]), second = std::abs(slopes_[1][i]), now = std::abs(slopes[i]);
+    const double rate = std::log(now / std::abs(last_slopes_[i])) / length, fastest = fastest_[i];
+    fastest_[i] = std::fmax(fastest, rate);
+    // Behind a kink, growth is fastest at once.
+    if (resolutions > kMarks[level_] || kHastening * rate < fastest) continue;
     if (second <= kGrowth * first || now <= kGrowth * second) continue;
     // What sets out from rest grows by any factor, but most at first. It may also be too small to matter.
     if (second > first * std::pow(now / second, kSteadiness)) continue;
     // A jump from rounding noise grows most at last.
     if (now > second * std::pow(second / first, kSteadiness / 2)) continue;
     if (now * experiment_.duration() < experiment_.tolerance * sizes[i]) continue;
-    const double rate = std::log(now / std::abs(last_slopes_[i])) / length;
     if (rate > kHastening * std::log(now / second) / since_mark_) culprit_ = i;
   }
   last_slopes_.assign(slopes.begin(), slopes.end());

@@ -32,6 +32,7 @@ class Headway {
   Experiment experiment_;
   std::size_t level_ = 0;            ///< How many of the marks the steps have shrunk past.
   std::vector<double> last_slopes_;  ///< Of the step before, once the last mark is next.
+  std::vector<double> fastest_;      ///< The greatest rate at which each has grown since then.
   double since_mark_ = 0;
   std::array<std::vector<double>, 2> slopes_;  ///< At the first two marks.
   std::optional<std::size_t> culprit_;

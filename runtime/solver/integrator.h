@@ -107,13 +107,13 @@ class Integrator {
   bool is_costly_ = false;
   double time_ = 0;
   double passed_event_ = -kNever;  ///< No step is taken again from before it, lest the event come twice.
-  double length_ = 0;         ///< Of the last step.
-  double usual_step_;         ///< The length that was to be tried when the last restart came.
-  bool started_ = false;      ///< The stepper has the present states; if not, `scaling_` and `slopes_` alone do.
-  bool has_changed_ = false;  ///< After `carry_on`. The next step puts the stepper's past on trial.
-  bool restarted_ = false;    ///< No step has been taken since `restart`.
-  bool has_failed_ = false;   ///< The stepper must be restarted, once its last steps have been used.
-  std::vector<double> ends_;  ///< Of the steps of the last call, in the stepper's time; and first their start.
+  double length_ = 0;              ///< Of the last step.
+  double usual_step_;              ///< The length that was to be tried when the last restart came.
+  bool started_ = false;           ///< The stepper has the present states; if not, `scaling_` and `slopes_` alone do.
+  bool has_changed_ = false;       ///< After `carry_on`. The next step puts the stepper's past on trial.
+  bool restarted_ = false;         ///< No step has been taken since `restart`.
+  bool has_failed_ = false;        ///< The stepper must be restarted, once its last steps have been used.
+  std::vector<double> ends_;       ///< Of the steps of the last call, in the stepper's time; and first their start.
   std::uint64_t uncoupled_steps_ = 0, unmeasured_steps_ = 0;
   Backoff noise_backoff_, jitter_backoff_, forecast_backoff_;
   Worst worst_;

@@ -112,7 +112,7 @@ def test_no_pulse_of_a_train_is_lost_even_if_the_first_did_nothing(pulse, seed, 
 
 
 @pytest.mark.parametrize("seed, method", [*((seed, "auto") for seed in [*range(10), 39, 41, 67, 90]),
-                                          *((seed, "ida") for seed in [72, 81, 126, 189, 230])])
+                                          *((seed, "ida") for seed in [72, 81, 126, 189, 230, 280, 338])])
 def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, method, tmp_path):
     random = np.random.default_rng(seed)
     pulse, turns = list(TRAINS)[seed % len(TRAINS)], 20

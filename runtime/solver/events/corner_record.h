@@ -47,7 +47,9 @@ class CornerRecord {
     std::uint64_t harmless = 0;  ///< Corners in a row that were located for nothing.
     std::uint64_t passed = 0;    ///< Those that have been passed over since the last of them.
 
-    bool spares(std::uint64_t least) const { return harmless > least + passed; }
+    bool spares(std::uint64_t least) const {
+      return harmless > least && (harmless - least) * (harmless - least) > passed;
+    }
   };
   /// A channel has its own standing, and one that it shares with the other instances of its operation.
   struct Entry {

@@ -71,6 +71,7 @@ class Ida final : public Stepper {
     IDAReInit(memory(), time_ = 0, states_.get(), slopes_.get());
     IDASetInitStep(memory(), step);
     ends_.restart(states);
+    attempted_ = refused_ = 0;
     corrector_.forget();
     on_probation_ = false;
   }
@@ -134,6 +135,13 @@ class Ida final : public Stepper {
     return flag >= 0 && time_ > from;
   }
 
+  /// A jump may lie before the end of an attempt that was refused, so the steps do not grow until that is passed.
+  void note_attempt(double end) {
+    if (end < attempted_) refused_ = attempted_;
+    attempted_ = end;
+    if (end + next_step() / 2 < refused_) IDASetMaxStep(memory(), next_step());
+  }
+
   /// IDA's estimate of the error is at least the correction times the step, over the span of the predictor's points.
   double hopeless_correction(double time) const {
     constexpr double kMargin = 1.5;
@@ -157,6 +165,7 @@ class Ida final : public Stepper {
     void* data = nullptr;
     IDAGetNonlinearSystemData(memory, &time, &predicted, &slopes, &unused, &unused, &unused, &cj, &data);
     ++self.attempts_;
+    self.note_attempt(time);
     try {
       const Corrector::Problem problem{time,
                                        self.next_step(),
@@ -182,6 +191,7 @@ class Ida final : public Stepper {
   Owner<void*> memory_{IDACreate(context_.get()), [](void* memory) { IDAFree(&memory); }};
   std::exception_ptr exception_;  ///< On its way round IDA's C code.
   double time_ = 0;
+  double attempted_ = 0, refused_ = 0;  ///< The ends of the last attempt, and of the last that failed.
   std::uint64_t attempts_ = 0, steps_ = 0;
   bool on_probation_ = false;  ///< After `carry_on`.
 };
