@@ -44,32 +44,16 @@ class ScalarLu final : public Lu {
 class DenseLu final : public Lu {
  public:
   explicit DenseLu(const Pattern& pattern)
-      : pattern_(pattern), size_(pattern.rows()), matrix_(size_ * size_), scales_(size_), swaps_(size_), ends_(size_) {}
+      : pattern_(pattern),
+        size_(pattern.rows()),
+        stride_(in_whole_lanes(size_)),
+        matrix_(size_ * stride_),
+        scales_(size_),
+        swaps_(size_),
+        ends_(size_) {}
 
   double factor(std::span<const double> values) override {
-    if (!load(values)) return 0;
-    double least = 1;
-    for (std::size_t k = 0; k < size_; ++k) {
-      std::size_t best = k;
-      double greatest = std::abs(row(k)[k]);
-      for (std::size_t i = k + 1; i < size_; ++i) {
-        const double size = std::abs(row(i)[k]);
-        best = size > greatest ? i : best;
-        greatest = std::max(greatest, size);
-      }
-      swaps_[k] = best;
-      if (best != k) std::swap_ranges(row(k), row(k) + size_, row(best));
-      const double pivot = row(k)[k];
-      if (!std::isnormal(pivot)) return 0;
-      least = std::min(least, std::abs(pivot));
-      row(k)[k] = 1 / pivot;
-      std::size_t first = 0, last = size_ - 1;
-      while (row(k)[first] == 0) ++first;
-      while (row(k)[last] == 0) --last;
-      ends_[k] = {first, last};
-      size_ < kLong ? eliminate(k) : run_wide([&] { eliminate(k); });
-    }
-    return least;
+    return load(values) ? run_wide([this] { return eliminate_all(); }) : 0;
   }
 
   void solve(double* b) override {
@@ -93,12 +77,12 @@ class DenseLu final : public Lu {
 
   bool has_negative_determinant() const override {
     bool negative = false;
-    for (std::size_t k = 0; k < size_; ++k) negative ^= (matrix_[k * size_ + k] < 0) != (swaps_[k] != k);
+    for (std::size_t k = 0; k < size_; ++k) negative ^= (matrix_[k * stride_ + k] < 0) != (swaps_[k] != k);
     return negative;
   }
 
  private:
-  double* row(std::size_t i) { return matrix_.data() + i * size_; }
+  double* row(std::size_t i) { return matrix_.data() + i * stride_; }
 
   bool load(std::span<const double> values) {
     std::fill(matrix_.begin(), matrix_.end(), 0.0);
@@ -113,19 +97,52 @@ class DenseLu final : public Lu {
     return true;
   }
 
+  [[gnu::always_inline]] double eliminate_all() {
+    double least = 1;
+    for (std::size_t k = 0; k < size_; ++k) {
+      std::size_t best = k;
+      double greatest = std::abs(row(k)[k]);
+      for (std::size_t i = k + 1; i < size_; ++i) {
+        const double size = std::abs(row(i)[k]);
+        best = size > greatest ? i : best;
+        greatest = std::max(greatest, size);
+      }
+      swaps_[k] = best;
+      for (std::size_t j = 0; best != k && j < stride_; j += kLanes)
+        std::swap(lanes_at(row(k) + j), lanes_at(row(best) + j));
+      const double pivot = row(k)[k];
+      if (!std::isnormal(pivot)) return 0;
+      least = std::min(least, std::abs(pivot));
+      row(k)[k] = 1 / pivot;
+      std::size_t first = 0, last = size_ - 1;
+      while (row(k)[first] == 0) ++first;
+      while (row(k)[last] == 0) --last;
+      ends_[k] = {first, last};
+      eliminate(k);
+    }
+    return least;
+  }
+
+  /// It works on whole lanes, in which the entries up to the pivot count as zero.
   [[gnu::always_inline]] void eliminate(std::size_t k) {
-    const double* __restrict source = row(k);
-    const std::size_t last = ends_[k].second;
-    for (std::size_t i = k + 1; i < size_; ++i) {
-      double* __restrict target = row(i);
+    const double* source = row(k);
+    const std::size_t first = k / kLanes * kLanes, last = ends_[k].second, stride = stride_;
+    const double reciprocal = source[k];
+    const Lanes places{0, 1, 2, 3};
+    const auto place = static_cast<double>(k - first);
+    const Lanes head = places > place ? lanes_at(source + first).all : Lanes{};
+    for (double *target = row(k) + stride, *end = row(size_); target < end; target += stride) {
       if (target[k] == 0) continue;
-      const double multiplier = target[k] *= source[k];
-      for (std::size_t j = k + 1; j <= last; ++j) target[j] -= multiplier * source[j];
+      const double multiplier = target[k] * reciprocal;
+      const Lanes own = lanes_at(target + first).all - multiplier * head;
+      lanes_at(target + first).all = places == place ? multiplier + Lanes{} : own;
+      for (std::size_t j = first + kLanes; j <= last; j += kLanes)
+        lanes_at(target + j).all -= multiplier * lanes_at(source + j).all;
     }
   }
 
   const Pattern& pattern_;
-  std::size_t size_;
+  std::size_t size_, stride_;
   std::vector<double> matrix_;  ///< L below the diagonal, U above it, and the reciprocals of the pivots on it.
   std::vector<double> scales_;
   std::vector<std::size_t> swaps_;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/algebra/factors.h"
+#include "runtime/algebra/lanes.h"
 
 namespace sheave::runtime {
 namespace {
@@ -26,6 +27,7 @@ double weight_of(const Chain::Edge& edge, const double* slots) {
 Jacobian::Jacobian(const Chain& chain) : chain_(chain) {
   find_node_patterns(kNoLimit, kNoLimit);
   find_pattern(false, {});
+  consider_lanes();
   list_sums();
 }
 
@@ -97,9 +99,10 @@ bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) 
   nodes_.resize(chain_.inputs + chain_.edge_starts.size() - 1);
   columns_.resize(chain_.inputs);
   std::iota(columns_.begin(), columns_.end(), 0);
-  // The first entry is the 1 of every node that is a column itself.
-  for (std::uint32_t i = 0; i < chain_.inputs; ++i) nodes_[i] = {i, 0, 1};
-  std::size_t entries = 1;
+  // The first entry is the 1 of every node that is a column itself. With lanes, the next four have it in one lane each.
+  const std::uint32_t units = width_ == 1 ? 0 : width_;
+  for (std::uint32_t i = 0; i < chain_.inputs; ++i) nodes_[i] = {i / width_, units == 0 ? 0 : 1 + i % width_, 1};
+  std::size_t entries = 1 + units;
 
   const std::vector<bool> needed = find_needed();
   std::vector<std::uint32_t> marks, sources;
@@ -123,7 +126,8 @@ bool Jacobian::find_node_patterns(std::size_t widest, std::size_t most_entries) 
       if (shape.size > widest) add_border({node, shape});
     }
   }
-  entries_.assign(entries, 1);
+  entries_.assign(entries * width_, 1);
+  for (std::uint32_t k = 0; k < units * units; ++k) entries_[width_ + k] = k / units == k % units ? 1 : 0;
   sums_.resize(chain_.inputs + border_.size());
   places_.resize(sums_.size());
   return true;
@@ -166,17 +170,47 @@ void Jacobian::for_each_step(const auto& on_sum, const auto& on_loop) const {
   }
 }
 
-void Jacobian::list_sums() {
-  constexpr std::size_t kFreeTerms = 200000, kMostTermsPerEdge = 8;
-  std::size_t all_terms = 0;
-  const auto count_terms = [&](std::uint32_t node, const Node& /*sum*/) {
-    for (const Chain::Edge& edge : edges_of(node)) all_terms += nodes_[edge.from].size;
+std::size_t Jacobian::count_terms() const {
+  std::size_t terms = 0;
+  const auto count = [&](std::uint32_t node, const Node& /*sum*/) {
+    for (const Chain::Edge& edge : edges_of(node)) terms += nodes_[edge.from].size;
   };
-  for_each_step(count_terms, [](std::uint32_t /*loop*/) {});
-  if (all_terms > kFreeTerms + kMostTermsPerEdge * chain_.edges.size() || entries_.size() > kNone / 2) return;
+  for_each_step(count, [](std::uint32_t /*loop*/) {});
+  return terms;
+}
 
-  SumList::Writer writer(entries_.size() + chain_.edges.size());
-  std::vector<SumList::Multiple> known(entries_.size());
+void Jacobian::consider_lanes() {
+  constexpr double kCostOfLanes = 1.4;
+  if (!chain_.implicits.empty() || chain_.inputs == 1) return;
+  const auto single_terms = static_cast<double>(count_terms());
+  width_ = kLanes;
+  find_node_patterns(kNoLimit, kNoLimit);
+  const std::size_t terms = count_terms();
+  if (kCostOfLanes * static_cast<double>(terms) > single_terms || !fits_in_list(terms)) {
+    width_ = 1;
+    find_node_patterns(kNoLimit, kNoLimit);
+    return;
+  }
+  for (std::uint32_t row = 0; row < pattern_.rows(); ++row) {
+    if (chain_.outputs[row] == kNone) continue;
+    const Node& node = nodes_[chain_.outputs[row]];
+    auto place = static_cast<std::uint32_t>(node.values);
+    for (const std::uint32_t column : columns_of(node)) places_[column] = place++;
+    for (const std::uint32_t input : pattern_.row(row))
+      sources_.push_back(places_[input / width_] * width_ + input % width_);
+  }
+}
+
+bool Jacobian::fits_in_list(std::size_t terms) const {
+  constexpr std::size_t kFreeTerms = 200000, kMostTermsPerEdge = 8;
+  return terms <= kFreeTerms + kMostTermsPerEdge * chain_.edges.size() && entries_.size() <= kNone / 2;
+}
+
+void Jacobian::list_sums() {
+  if (!fits_in_list(count_terms())) return;
+  std::vector<SumList::Multiple> known(entries_.size() / width_);
+  for (std::uint32_t place = 1; width_ > 1 && place <= width_; ++place) known[place].place = place;
+  SumList::Writer writer(known.size() + chain_.edges.size());
   std::vector<std::vector<SumList::Term>> terms;  // Of each entry of one node.
   std::vector<std::uint32_t> kept;
   std::unordered_map<Slot, std::uint32_t> weight_places{{kNone, 0}};
@@ -221,7 +255,7 @@ void Jacobian::list_sums() {
     if (output != kNone) keep(nodes_[output]);
   }
   for (const Border& border : border_) keep(border.equation);
-  entries_.resize(entries_.size() + weights_.size());
+  entries_.resize(entries_.size() + width_ * weights_.size());
   list_ = std::move(writer).finish();
 }
 
@@ -297,9 +331,14 @@ void Jacobian::fill_border(std::span<Factors* const> loops) {
 
 void Jacobian::accumulate(const double* slots, std::span<Factors* const> loops) {
   const auto solve = [&](std::uint32_t loop) { solve_implicit(chain_.implicits[loop], *loops[loop]); };
+  double* weight = entries_.data() + entries_.size() - width_ * weights_.size();
+  for (const Slot slot : weights_) *std::exchange(weight, weight + width_) = harmless(slots[slot]);
+  if (width_ > 1) {
+    list_->run_in_lanes(entries_.data());
+    for (std::size_t k = 0; k < values_.size(); ++k) values_[k] = entries_[sources_[k]];
+    return;
+  }
   if (list_) {
-    double* weight = entries_.data() + entries_.size() - weights_.size();
-    for (const Slot slot : weights_) *weight++ = harmless(slots[slot]);
     list_->run(entries_.data(), solve);
   } else {
     for_each_step([&](std::uint32_t node, const Node& sum) { sum_edges(node, sum, slots); }, solve);

@@ -64,6 +64,10 @@ class Jacobian {
   Node unite(std::span<const std::uint32_t> sources, std::vector<std::uint32_t>& marks, std::uint32_t mark);
   /// Calls on_sum(node, its sum) and on_loop(number in the chain's implicits) for all that must be computed, in order.
   void for_each_step(const auto& on_sum, const auto& on_loop) const;
+  std::size_t count_terms() const;
+  /// Has four neighbouring inputs share a column if that saves work, and then finds `sources_`.
+  void consider_lanes();
+  bool fits_in_list(std::size_t terms) const;
   void list_sums();
   void sum_edges(std::uint32_t node, const Node& sum, const double* slots);
   void solve_implicit(const Chain::Implicit& implicit, Factors& factors);
@@ -71,6 +75,9 @@ class Jacobian {
   void fill_border(std::span<Factors* const> loops);
 
   const Chain& chain_;
+  /// How many inputs each of the nodes' columns stands for, and so how many numbers each entry has: 1 or 4.
+  std::uint32_t width_ = 1;
+  std::vector<std::uint32_t> sources_;  ///< With lanes: where each of `values_` is in `entries_`.
   std::vector<Node> nodes_;
   std::vector<Border> border_;  ///< In the order of their nodes.
   std::vector<std::uint32_t> columns_;

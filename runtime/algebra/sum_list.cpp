@@ -1,24 +1,62 @@
 #include "runtime/algebra/sum_list.h"
 
 #include <algorithm>
+#include <limits>
 
+#include "runtime/algebra/lanes.h"
 #include "runtime/algebra/ranking.h"
 
 namespace sheave::runtime {
 
-SumList::Cursor SumList::compute(Group group, Cursor cursor, double* numbers) {
-  const auto compute_all = [&](auto terms) {
+namespace {
+
+using LaneBits = std::int64_t __attribute__((vector_size(sizeof(Lanes))));
+
+/// A sum, and the sum of its terms' sizes.
+template <class Number>
+struct Total;
+
+template <>
+struct Total<double> {
+  static constexpr std::size_t kWidth = 1;
+  double sum = -0.0, magnitude = -0.0;  // Adding to these costs nothing.
+
+  void add(double weight, const double* number) {
+    sum += weight * *number;
+    magnitude += std::abs(weight * *number);
+  }
+  void store(double* target) const { *target = denoised(sum, magnitude); }
+};
+
+template <>
+struct Total<Lanes> {
+  static constexpr std::size_t kWidth = kLanes;
+  static constexpr std::int64_t kSizeBits = std::numeric_limits<std::int64_t>::max();
+  Lanes sum = -Lanes{}, magnitude = -Lanes{};
+
+  void add(double weight, const double* numbers) {
+    const Lanes term = weight * lanes_at(numbers).all;
+    sum += term;
+    magnitude += Lanes(LaneBits(term) & kSizeBits);
+  }
+  void store(double* target) const {
+    lanes_at(target).all = Lanes(LaneBits(sum) & (Lanes(LaneBits(sum) & kSizeBits) > kSumRounding * magnitude));
+  }
+};
+
+}  // namespace
+
+template <class Number>
+[[gnu::always_inline]] inline SumList::Cursor SumList::compute_as(Group group, Cursor cursor, double* numbers) {
+  const auto compute_all = [&](auto terms) __attribute__((always_inline)) {
+    constexpr std::size_t kWidth = Total<Number>::kWidth;
     for (const std::uint32_t* end = cursor.target + group.sums; cursor.target < end; cursor.term += terms) {
-      const auto product = [&](std::size_t k) {
-        return cursor.term[k].factor * numbers[cursor.term[k].first] * numbers[cursor.term[k].second];
-      };
-      double sum = product(0), magnitude = std::abs(sum);
-      for (std::size_t k = 1; k < terms; ++k) {
-        const double term = product(k);
-        sum += term;
-        magnitude += std::abs(term);
+      Total<Number> total;
+      for (std::size_t k = 0; k < terms; ++k) {
+        const Term& term = cursor.term[k];
+        total.add(term.factor * numbers[kWidth * term.first], numbers + kWidth * term.second);
       }
-      numbers[*cursor.target++] = denoised(sum, magnitude);
+      total.store(numbers + kWidth * *cursor.target++);
     }
     return cursor;
   };
@@ -32,6 +70,17 @@ SumList::Cursor SumList::compute(Group group, Cursor cursor, double* numbers) {
     default:
       return compute_all(std::size_t{group.terms});
   }
+}
+
+SumList::Cursor SumList::compute(Group group, Cursor cursor, double* numbers) {
+  return compute_as<double>(group, cursor, numbers);
+}
+
+void SumList::run_in_lanes(double* numbers) const {
+  run_wide([&] {
+    Cursor cursor{terms_.data(), targets_.data()};
+    for (const Group& group : groups_) cursor = compute_as<Lanes>(group, cursor, numbers);
+  });
 }
 
 SumList::Multiple SumList::Writer::add(std::span<const Term> terms, std::uint32_t target) {
@@ -54,7 +103,7 @@ SumList::Multiple SumList::Writer::add(std::span<const Term> terms, std::uint32_
 
 void SumList::Writer::keep(Multiple& value, std::uint32_t target) {
   if (value.place == target) return;
-  const Term term{value.factor, value.place, 0};
+  const Term term{value.factor, 0, value.place};
   list({&term, 1}, target);
   value = {1, target};
 }

@@ -11,11 +11,11 @@
 
 namespace sheave::runtime {
 
+/// Of a sum, as a share of its terms' sizes.
+inline constexpr double kSumRounding = 2e-15;
+
 /// `magnitude` is the sum of the terms' sizes. What is only their rounding error is zero, and so is what is not finite.
-inline double denoised(double sum, double magnitude) {
-  constexpr double kRounding = 2e-15;
-  return std::abs(sum) > kRounding * magnitude ? sum : 0;
-}
+inline double denoised(double sum, double magnitude) { return std::abs(sum) > kSumRounding * magnitude ? sum : 0; }
 
 class SumList {
  public:
@@ -42,6 +42,9 @@ class SumList {
       }
     }
   }
+  /// The same as `run` without actions, where each place has four numbers. Of a term's first place only the first
+  /// counts.
+  void run_in_lanes(double* numbers) const;
 
  private:
   struct Group {
@@ -54,6 +57,8 @@ class SumList {
   };
 
   static Cursor compute(Group group, Cursor cursor, double* numbers);
+  template <class Number>
+  static Cursor compute_as(Group group, Cursor cursor, double* numbers);
 
   std::vector<Group> groups_;
   std::vector<Term> terms_;

@@ -212,6 +212,36 @@ TEST(Jacobian, EqualsTangentsThroughConstantsAndLoopsHoweverWideItsRowsAre) {
   }
 }
 
+TEST(Jacobian, EqualsTangentsWhenItTakesSeveralInputsAtATime) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  for (std::uint32_t inputs = 1; inputs < 40; ++inputs) {
+    Chain chain{.inputs = inputs};
+    std::vector<double> slots(20), tangents(inputs);
+    for (auto* values : {&slots, &tangents}) std::ranges::generate(*values, [&] { return uniform(random); });
+    while (tangents.size() < 8 * inputs) {
+      std::vector<Chain::Edge> edges(random() % 6);
+      double tangent = 0;
+      for (Chain::Edge& edge : edges) {
+        const Slot slot = random() % 2 == 0 ? kNone : static_cast<Slot>(random() % slots.size());
+        edge = {static_cast<std::uint32_t>(random() % tangents.size()), slot, uniform(random)};
+        tangent += edge.factor * (slot == kNone ? 1 : slots[slot]) * tangents[edge.from];
+      }
+      chain.outputs.push_back(add_node(chain, edges));
+      tangents.push_back(tangent);
+    }
+    chain.outputs.insert(chain.outputs.end(), {kNone, inputs - 1});
+
+    Jacobian jacobian(chain);
+    jacobian.accumulate(std::vector<double>(slots.size(), NAN).data(), {});
+    jacobian.accumulate(slots.data(), {});
+    const std::vector<double> found =
+        Matrix{jacobian.pattern(), {jacobian.values().begin(), jacobian.values().end()}}.times(tangents);
+    for (std::size_t row = 0; row < found.size(); ++row)
+      EXPECT_NEAR(found[row], chain.outputs[row] == kNone ? 0 : tangents[chain.outputs[row]], 1e-12) << inputs;
+  }
+}
+
 TEST(Jacobian, DropsRoundingErrorsAndSlopesThatAreNotFinite) {
   const std::vector<double> slots = {0.1, 0.2, -0.3, INFINITY, NAN};
   Chain chain{.inputs = 1};
