@@ -137,6 +137,8 @@ struct Loop {
   };
 
   Kind kind = Kind::Nonlinear;
+  RoutineId invariants =
+      kNone;  ///< Computes the parts of its equations that do not depend on its variables. Run first.
   RoutineId residuals = kNone;
   std::vector<Unknown> unknowns;
   std::vector<SiteId> equations;  ///< Each residual is the target of its site.

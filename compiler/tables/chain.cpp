@@ -15,7 +15,8 @@ class Writer::ChainWriter {
     for (const VariableId id : inputs) set_node(id, chain_.inputs++);
   }
 
-  void add(TaskId id) {
+  /// `value` stands for the task's own, unless it is null.
+  void add(TaskId id, const Expr* value = nullptr) {
     const Task& task = writer_.schedule.tasks[id];
     if (std::none_of(task.reads.begin(), task.reads.end(), [&](VariableId read) { return nodes_[read] != kNone; }))
       return;
@@ -26,7 +27,7 @@ class Writer::ChainWriter {
     const ir::Builder::At at(variables_.build, equation.origin.place);
     for (const VariableId read : task.reads) {
       if (nodes_[read] == kNone) continue;
-      Chain::Edge edge = partial(id, read);
+      Chain::Edge edge = partial(id, value ? value : task.value, read);
       edge.from = nodes_[read];
       if (edge.factor != 0) chain_.edges.push_back(edge);
     }
@@ -81,10 +82,10 @@ class Writer::ChainWriter {
     return {kNone, writer_.slots.of(held), 1};
   }
 
-  Chain::Edge partial(TaskId id, VariableId read) {
+  Chain::Edge partial(TaskId id, const Expr* value, VariableId read) {
     const std::uint64_t key = std::uint64_t{id} << 32U | read;
     if (const auto found = in_loop_.find(key); found != in_loop_.end()) return found->second;
-    const Expr* slope = variables_.differentiator.partial(writer_.schedule.tasks[id].value, variables_.node(read));
+    const Expr* slope = variables_.differentiator.partial(value, variables_.node(read));
     const Chain::Edge edge = weight(slope, writer_.step(id, Routine::Use::Once).site);
     if (remembers_) in_loop_.emplace(key, edge);
     return edge;
@@ -119,9 +120,10 @@ class Writer::ChainWriter {
   std::unordered_map<std::uint64_t, Chain::Edge> in_loop_;
 };
 
-Chain Writer::chain(std::span<const VariableId> inputs, std::span<const TaskId> tasks, Row outputs, Routine::Use use) {
+Chain Writer::chain(std::span<const VariableId> inputs, std::span<const TaskId> tasks, Row outputs, Routine::Use use,
+                    std::span<const Expr* const> values) {
   ChainWriter writer(*this, inputs);
-  for (const TaskId id : tasks) writer.add(id);
+  for (std::size_t i = 0; i < tasks.size(); ++i) writer.add(tasks[i], values.empty() ? nullptr : values[i]);
   return writer.finish(outputs, use);
 }
 

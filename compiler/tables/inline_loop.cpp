@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "compiler/ir/expand.h"
+#include "compiler/tables/hoister.h"
 #include "compiler/tables/writer.h"
 
 namespace sheave::tables {
@@ -73,35 +74,10 @@ class Writer::InlineLoop {
 
   const Expr* absolute(const Expr* value) { return build_.builtin(ir::Builtin::Abs, value); }
 
-  bool is_in_loop(const Expr* node) const {
-    return node->op == Op::Variable && std::ranges::binary_search(loop_.variables, node->variable);
-  }
-
-  /// Computes now whatever these tasks take from outside the loop, so that it is computed and reported only once.
   std::vector<Step> hoisted(const std::vector<TaskId>& tasks) {
     std::vector<Step> steps;
-    for (const TaskId task : tasks) {
-      Step& step = steps.emplace_back(writer_.step(task, Routine::Use::AtEvents));
-      step.value = hoist(step.value, build_.boolean(true), step.site);
-    }
+    for (const TaskId task : tasks) steps.push_back(hoister_(writer_.step(task, Routine::Use::AtEvents)));
     return steps;
-  }
-
-  const Expr* hoist(const Expr* expr, const Expr* guard, runtime::SiteId site) {
-    if (expr->count == 0 && expr->op != Op::Call) return expr;
-    const ir::Builder::At at(build_, expr->place);
-    if (expr->op == Op::Negate || ir::any_node(expr, [this](const Expr* node) { return is_in_loop(node); })) {
-      const auto inner = [&](const Expr* part, const Expr* condition) { return hoist(part, condition, site); };
-      if (const Expr* choice = structure::rewrite_guarded(build_, expr, guard, inner)) return choice;
-      return build_.map(expr, [&](const Expr* operand) { return inner(operand, guard); });
-    }
-    const Expr* value = build_.if_else(guard, expr, build_.zero(expr->type));
-    const Expr*& held = hoisted_[value];
-    if (!held) {
-      held = writer_.slots.temporary(expr->type, std::max(expr->variability, ir::Variability::Discrete));
-      steps_.push_back({.target = held->variable, .site = site, .value = value});
-    }
-    return held;
   }
 
   Inverse borrow() {
@@ -149,7 +125,9 @@ class Writer::InlineLoop {
     std::vector<Sum> slopes(size_, {build_.real(0), build_.real(0)});
     std::vector<const Expr*> reads;
     ir::any_node(step.value, [&](const Expr* node) {
-      if (is_in_loop(node) && std::ranges::count(reads, node->variable, &Expr::variable) == 0) reads.push_back(node);
+      if (node->op == Op::Variable && hoister_.is_moved(node) &&
+          std::ranges::count(reads, node->variable, &Expr::variable) == 0)
+        reads.push_back(node);
       return false;
     });
     for (const Expr* read : reads) {
@@ -182,7 +160,7 @@ class Writer::InlineLoop {
   std::size_t size_ = loop_.unknowns.size();
   Step fallback_;
   std::vector<Step>& steps_;
-  std::unordered_map<const Expr*, const Expr*, ir::ExprHash, ir::ExprSame> hoisted_;
+  Hoister hoister_{build_, writer_.slots, loop_, steps_};
   std::unordered_map<VariableId, std::vector<Sum>> slopes_;
   std::vector<std::vector<Sum>> matrix_;
 };

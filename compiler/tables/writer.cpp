@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/structure/sort/guesses.h"
+#include "compiler/tables/hoister.h"
 #include "compiler/tables/shared_calls.h"
 
 namespace sheave::tables {
@@ -76,14 +77,23 @@ Step Writer::loop(const Task& task, Use use) {
         use == Use::Once || variables.any_varies(source.coefficient_reads) ? Kind::Linear : Kind::LinearBetweenEvents;
   std::vector<TaskId> body = source.inner;
   body.insert(body.end(), source.residuals.begin(), source.residuals.end());
-  made.residuals = routine(body, use);
+  std::vector<Step> invariants, steps;
+  std::vector<const Expr*> values;
+  Hoister hoister(variables.build, slots, source, invariants);
+  for (const TaskId id : body) {
+    steps.push_back(use == Use::EachStep ? hoister(step(id, use)) : step(id, use));
+    values.push_back(steps.back().value);
+  }
+  made.invariants = routine(std::move(invariants), use);
+  made.residuals = routine(std::move(steps), use);
   describe_variables(source, made);
   std::vector<VariableId> residuals;
   for (const TaskId id : source.residuals) {
     made.equations.push_back(step(id, use).site);
     residuals.push_back(schedule.tasks[id].target());
   }
-  made.jacobian = chain(source.unknowns, body, residuals, made.kind == Kind::LinearBetweenEvents ? Use::AtEvents : use);
+  made.jacobian =
+      chain(source.unknowns, body, residuals, made.kind == Kind::LinearBetweenEvents ? Use::AtEvents : use, values);
   system_.description.loops.push_back(std::move(made));
   return service(task, SheaveSolve, system_.description.loops.size() - 1);
 }

@@ -27,9 +27,10 @@ class Writer {
   Step assignment(VariableId target, const Expr* value, ir::Origin origin);
   Step with_detail(Step step, Step::Detail detail);
 
-  /// The derivatives of `outputs` by `inputs`, through these tasks.
-  runtime::Chain chain(std::span<const VariableId> inputs, std::span<const TaskId> tasks, Row outputs,
-                       Routine::Use use);
+  /// The derivatives of `outputs` by `inputs`, through these tasks. If there are `values`, they stand for the tasks'
+  /// own.
+  runtime::Chain chain(std::span<const VariableId> inputs, std::span<const TaskId> tasks, Row outputs, Routine::Use use,
+                       std::span<const Expr* const> values = {});
   /// target := value, outside the sorted equations.
   struct Assignment {
     VariableId target;

@@ -92,6 +92,7 @@ bool Engine::serve(SheaveService service, std::uint32_t index) {
 
 /// A warning counts only at the solution, and not at the guesses on the way there.
 bool Engine::solve_loop(std::uint32_t loop) {
+  if (!machine_.attempt(description().loops[loop].invariants)) return false;
   const bool withheld = machine_.withheld;
   machine_.mark_trace();
   if (!solver_of(loop).solve(epoch_, between_events_)) return false;

@@ -84,7 +84,8 @@ bool always_singular(LoopSystem& system, std::span<const double> x) {
     double nudge = 0;
     for (const Slot slot : influences.continuous) machine[slot] += (1 + std::abs(saved[slot])) / (nudge += 7.3);
     for (const Slot slot : influences.switches) machine[slot] = switch_value(slot);
-    const bool singular = !system.evaluate(x, residuals) || !system.linearize() || system.factors().singular();
+    const bool singular = !machine.try_out(system.loop().invariants) || !system.evaluate(x, residuals) ||
+                          !system.linearize() || system.factors().singular();
     std::copy(saved.begin(), saved.end(), machine.slots().begin());
     return singular;
   };

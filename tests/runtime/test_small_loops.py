@@ -1,4 +1,4 @@
-"""Small linear loops whose matrices vary, which generated code solves by itself, against NumPy and SciPy."""
+"""Small loops whose coefficients vary, which generated code solves wholly or in part, against NumPy and SciPy."""
 import io
 import os
 import subprocess
@@ -58,6 +58,16 @@ def test_a_coefficient_is_computed_only_in_its_own_branch(tmp_path):
     assert found and not messages, messages
     gains = [np.sqrt(u) if u > 0 else np.log(1 - u) for u in found["u"]]
     assert found["a"] == pytest.approx(1 / (1 + gains * (1 + found["time"])), rel=1e-14)
+
+
+def test_a_nonlinear_loop_computes_from_outside_only_what_its_branches_need(tmp_path):
+    equations = """u = 1 - 2*time;
+        y^3 + y*cos(u) = (if noEvent(u > 0) then sqrt(u) + 0.1*y else u) + (if noEvent(y > 5) then y*log(u) else 0);
+        der(x) = y;"""
+    found, messages = simulate(tmp_path, "Real u, y(start = 1), x(start = 0, fixed = true);", equations)
+    assert found and not messages, messages
+    u, y = found["u"], found["y"]
+    assert y**3 + y * np.cos(u) == pytest.approx(np.where(u > 0, np.sqrt(abs(u)) + 0.1 * y, u), abs=1e-9)
 
 
 def test_a_determinant_that_is_only_rounding_gives_no_solution(tmp_path):
