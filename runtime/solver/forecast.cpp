@@ -17,14 +17,18 @@ std::span<const double> Forecast::sizes(double time, double length, std::span<co
   for (int iteration = 0; iteration < kMostIterations; ++iteration) {
     const double* slopes = system_.evaluate(time + length, trial);
     if (slopes == nullptr) break;
-    for (std::size_t i = 0; i < size; ++i) change[i] = slopes[i] - moves[i] / length;
-    // The old factors are enough to see whether the first move was right.
-    if (iteration > 1) {
+    // A Jacobian that is too stiff would make any move look settled, so the old one serves only if no move is in doubt.
+    bool renews = false;
+    for (std::size_t i = 0; i < size; ++i) {
+      change[i] = slopes[i] - moves[i] / length;
+      renews |= iteration > 0 && length * std::abs(change[i]) > kSettled * std::abs(moves[i]);
+    }
+    if (renews) {
       const std::optional<MatrixView> newer = system_.jacobian();
       if (!newer) break;
       jacobian = *newer;
     }
-    if (iteration != 1 && !matrix_->factor(jacobian.values, 1 / length)) break;
+    if ((iteration == 0 || renews) && !matrix_->factor(jacobian.values, 1 / length)) break;
     matrix_->solve(change);
     bool all_settled = true;
     for (std::size_t i = 0; i < size; ++i) {

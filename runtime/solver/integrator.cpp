@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/solver/methods/stiffness_check.h"
 #include "runtime/solver/noise.h"
 
 namespace sheave::runtime {
@@ -87,7 +88,7 @@ void Integrator::restart(double time, std::span<const double> states, std::span<
   started_ = has_changed_ = has_failed_ = false;
   restarted_ = true;
   verdict_.reset();
-  passed_event_ = -kNever;
+  passed_event_ = settled_time_ = -kNever;
   std::ranges::copy(slopes, slopes_.begin());
   scaling_.restart(time, states, slopes);
   headway_.restart();
@@ -383,6 +384,7 @@ bool Integrator::recover() {
 }
 
 std::span<const double> Integrator::states_at(double time) {
+  if (time == settled_time_) return settled_;
   if (!started_ || time >= time_) return scaling_.states();
   stepper().interpolate(system_->local(time), work_);
   return work_;
@@ -430,8 +432,29 @@ bool Integrator::has_overlooked(double since, double time, bool is_corner, std::
 bool Integrator::exceeds(double tolerances, double length) {
   scaling_.weigh(scaling_.states(), length, std::sqrt(stepper().traits().strictness), weights_);
   if (weighted_norm(work_, weights_) <= tolerances) return false;
-  stepper().damp(work_);
-  return weighted_norm(work_, weights_) > tolerances;
+  const double shift = stepper().solve_shifted(work_);
+  return shift == 0 || shift * weighted_norm(work_, weights_) > tolerances;
+}
+
+/// The move is one of Newton's corrections, less the part of it that stiffness would not take away again.
+bool Integrator::settle(double time, std::span<const double> slopes) {
+  constexpr double kMostMove = 30;  // Tolerances. More is no error of the polynomial, but something overlooked.
+  if (!started_ || time == settled_time_ || time <= passed_event_ || stepper().traits().is_explicit) return false;
+  std::vector<double> defects(slopes.begin(), slopes.end());
+  stepper().differentiate(system_->local(time), work_);
+  std::ranges::transform(defects, work_, defects.begin(), std::minus());
+  std::vector<double> moves = defects;
+  const double shift = stepper().solve_shifted(moves);
+  scaling_.weigh(scaling_.states(), length_, stepper().traits().strictness, weights_);
+  if (shift == 0 || !StiffnessCheck::is_needed({time, shift, defects, moves, weights_})) return false;
+  defects = moves;
+  stepper().solve_shifted(defects);
+  for (std::size_t i = 0; i < moves.size(); ++i) moves[i] -= shift * defects[i];
+  if (!(weighted_norm(moves, weights_) <= kMostMove)) return false;
+  std::ranges::transform(states_at(time), moves, moves.begin(), std::plus());
+  settled_ = std::move(moves);
+  settled_time_ = time;
+  return true;
 }
 
 }  // namespace sheave::runtime

@@ -7,8 +7,6 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/algebra/ranking.h"
-
 namespace sheave::runtime {
 namespace {
 
@@ -177,38 +175,35 @@ void Scaling::find_sizes() {
 void Scaling::share_sizes() {
   constexpr double kNeighbours = 8;  // A state is driven by several at once, as in a grid.
   constexpr double kWorthwhile = 2, kStaleness = 30;
-  constexpr std::uint32_t kFractionBits = 52, kExponentOfOne = 1023;
   if (greatest_.size() == kinds_.size()) return;
   std::ranges::fill(greatest_, 0.0);
   for (std::size_t i = 0; i < kinds_.size(); ++i) greatest_[kinds_[i]] = std::max(greatest_[kinds_[i]], own_sizes_[i]);
-  std::ranges::fill(shares_, 0.0);
-  const auto own_share = [this](std::uint32_t i) { return own_sizes_[i] / greatest_[kinds_[i]]; };
-  std::vector<std::uint32_t> halvings(kinds_.size()), order(kinds_.size());
+  queue_.clear();
   bool any_small = false;
   for (std::uint32_t i = 0; i < kinds_.size(); ++i) {
-    halvings[i] = kExponentOfOne - (std::bit_cast<std::uint64_t>(own_share(i)) >> kFractionBits);
-    any_small |= is_inferred(i) && kWorthwhile * own_share(i) < 1;
+    shares_[i] = own_sizes_[i] / greatest_[kinds_[i]];
+    any_small |= is_inferred(i) && kWorthwhile * shares_[i] < 1;
   }
-  const std::vector<std::uint32_t> ranks = ranks_of(std::move(halvings));
-  for (std::uint32_t i = 0; i < ranks.size(); ++i) order[ranks[i]] = i;
-  // The greatest go first, and each state's increase is passed on at once, so that few states are visited twice.
-  for (const std::uint32_t first : order) {
-    if (!any_small || own_sizes_[first] <= kLeastSize || own_share(first) <= kWorthwhile * shares_[first]) continue;
-    shares_[first] = own_share(first);
-    for (queue_.assign(1, first); !queue_.empty();) {
-      const std::uint32_t from = queue_.back();
-      queue_.pop_back();
-      const double size = kNeighbours * shares_[from] * greatest_[kinds_[from]];
-      for (const auto [to, gain] : couplings_.from(from)) {
-        if (shares_[from] <= kWorthwhile * shares_[to] || !is_inferred(to)) continue;
-        // The gain may be in proportion to a state that has fallen since the Jacobian was taken.
-        const double fall =
-            kStaleness * recent_[to] < recent_coupled_[to] ? kStaleness * recent_[to] / recent_coupled_[to] : 1;
-        const double share = std::min(shares_[from], fall * gain * size / greatest_[kinds_[to]]);
-        if (share <= kWorthwhile * shares_[to]) continue;
-        shares_[to] = share;
-        queue_.push_back(to);
-      }
+  for (std::uint32_t i = 0; any_small && i < kinds_.size(); ++i) {
+    const auto is_smaller = [&](const Couplings::Edge& edge) { return kWorthwhile * shares_[edge.to] < shares_[i]; };
+    if (own_sizes_[i] > kLeastSize && std::ranges::any_of(couplings_.from(i), is_smaller)) queue_.push_back(i);
+  }
+  // The greatest goes first, and each state's increase is passed on at once, so that a chain is covered in one sweep.
+  std::ranges::sort(queue_, {}, [this](std::uint32_t i) { return std::pair(shares_[i], i); });
+  while (!queue_.empty()) {
+    const std::uint32_t from = queue_.back();
+    queue_.pop_back();
+    const double size = shares_[from] * greatest_[kinds_[from]];
+    for (const auto [to, gain] : couplings_.from(from)) {
+      if (shares_[from] <= kWorthwhile * shares_[to] || !is_inferred(to)) continue;
+      // The gain may be in proportion to a state that has fallen since the Jacobian was taken.
+      const double fall =
+          kStaleness * recent_[to] < recent_coupled_[to] ? kStaleness * recent_[to] / recent_coupled_[to] : 1;
+      const double all = std::min(kNeighbours * gain, kinds_[to] == kinds_[from] ? kin_gains_[to] : kNever);
+      const double share = std::min(shares_[from], fall * all * size / greatest_[kinds_[to]]);
+      if (share <= kWorthwhile * shares_[to]) continue;
+      shares_[to] = share;
+      queue_.push_back(to);
     }
   }
   for (std::size_t i = 0; i < kinds_.size(); ++i) {
@@ -225,8 +220,12 @@ void Scaling::couple(const MatrixView& jacobian, double step) {
   couplings_.renew(jacobian);
   floors_.swap(drives_);
   std::ranges::fill(drives_, 0.0);
+  kin_gains_.assign(drives_.size(), 0);
   for (std::uint32_t i = 0; i < states_.size(); ++i) {
-    for (const auto [to, gain] : couplings_.from(i)) drives_[to] += gain * std::abs(states_[i]);
+    for (const auto [to, gain] : couplings_.from(i)) {
+      drives_[to] += gain * std::abs(states_[i]);
+      kin_gains_[to] += kinds_[to] == kinds_[i] ? gain : 0;
+    }
     if (couplings_.grows(i)) depths_[i] = kDeepestDecay;
     ring_times_[i] = couplings_.ringing(i) > 0 ? kRingingSlack / couplings_.ringing(i) : kHuge;
   }

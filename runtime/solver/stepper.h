@@ -57,8 +57,9 @@ class Stepper {
   virtual void interpolate(double time, std::span<double> states) = 0;
   /// The slopes of the same polynomial.
   virtual void differentiate(double time, std::span<double> slopes) = 0;
-  /// Reduces a disturbance of the states to what the system's stiffness would leave of it after the step.
-  virtual void damp(std::span<double> /*disturbance*/) {}
+  /// Replaces b by the solution x of (s - J)*x = b, and returns s, which is about one over the step. So s*x is what the
+  /// system's stiffness would leave of a disturbance b. A method without such a matrix leaves b, and returns zero.
+  virtual double solve_shifted(std::span<double> /*values*/) { return 0; }
 };
 
 /// Both arguments must outlive the stepper, and the scaling must observe each step that it takes.

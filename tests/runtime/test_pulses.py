@@ -139,3 +139,21 @@ def test_a_stiff_filter_and_a_counter_get_every_pulse(seed, method, tmp_path):
     total, count = final_values(source, "--select", "total", "--select", "n", "--solver", method)
     assert total / area_of_one(pulse, width) == pytest.approx(turns, abs=0.1)
     assert count == turns * counts
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_the_tips_of_arches_count_once_they_pass_a_level(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    height, idle = 10 ** random.uniform(-4, -1), random.uniform(20, 40)
+    source = tmp_path / "M.mo"
+    source.write_text(f"""
+        model M
+          Real y(start = 0, fixed = true);
+        equation
+          der(y) = max(0, max(0, sin({2 * np.pi}*time) - {1 - height})*time/{idle} - {height});
+          annotation(experiment(StopTime = 60));
+        end M;""")
+    [area] = final_values(source, "--select", "y", "--solver", ["auto", "ida", "radau"][seed % 3])
+    times = np.arange(0.25, 60)[:, None] + np.sqrt(height) * np.linspace(-0.25, 0.25, 4001)
+    tips = np.maximum(0, np.maximum(0, np.sin(2 * np.pi * times) - 1 + height) * times / idle - height)
+    assert area == pytest.approx(np.trapz(tips, times).sum(), rel=2e-3)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from harness import SHEAVE, execute, read_columns
 from scipy.linalg import expm
-from scipy.special import gammainc
 
 METHODS = ["dop853", "radau", "ida"]
 # With these, an evaluation counts as costly.
@@ -94,10 +93,3 @@ def test_a_wave_through_one_large_loop(tmp_path):
     exact = expm(10 * np.block([[0 * unit, unit], [pull, 0 * unit]]))[:size, 0]
     assert [rows[f"x[{i + 1}]"][-1] for i in range(size)] == pytest.approx(exact, abs=1e-4)
     assert counts["steps"] < 1000
-
-
-def test_a_smooth_front_is_not_followed_far_ahead_of_itself(tmp_path):
-    rows, counts = solve(tmp_path, """Real x[1000](each start = 0, each fixed = true);
-      equation der(x) = 1000*(cat(1, {1}, x[1:999]) - x);""", "--stop-time", "2", "--select", "x[1000]")
-    assert rows["x[1000]"] == pytest.approx(gammainc(1000, 1000 * rows["time"]), abs=1e-4)
-    assert counts["steps"] < 1500

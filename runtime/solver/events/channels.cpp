@@ -29,6 +29,9 @@ constexpr double kSureShare = 0.2;
 /// A stride towards such a turn covers this share of the way.
 constexpr double kApproach = 0.9;
 
+/// A signal makes an arch if it may have been this many times as far from zero as at either reading.
+constexpr double kArchHeight = 2;
+
 /// exp() of less than this is taken to be nothing.
 constexpr double kLeastExponent = -100;
 /// A margin that rests within so many bands of zero moves by noise.
@@ -99,7 +102,18 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
     channel.trouble = std::max(std::abs(course.to - course.from), course.noise);
     list(index);
   }
+  verdict_.return_time = kNever;
+  if (stride == Stride::AcrossCorner) foresee_returns(span, last);
   return verdict_;
+}
+
+/// By the parabola that has the slope across the corner, and passes through the reading before.
+void Channels::foresee_returns(double span, double last) {
+  constexpr double kLeastShare = 1.0 / 16;  // A sooner return would have cast doubt on the stretch before.
+  for (const Crossing& corner : verdict_.corners) {
+    const double slope = (corner.before - corner.after) / span, lost = (corner.earlier - corner.before) / last - slope;
+    if (lost > 0) verdict_.return_time = std::min(verdict_.return_time, last * std::max(slope / lost, kLeastShare));
+  }
 }
 
 Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch) const {
@@ -191,6 +205,9 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
     case Kind::Corner:
     case Kind::Divisor:
       if (course.is_noise()) return;
+      // Between two corners that are passed over, only a reading near the top shows what the arch sets off.
+      if (const double end = std::max(from, to); end > 0 && high > kArchHeight * end + noise) doubt(index);
+      if (const double end = std::min(from, to); end < 0 && low < kArchHeight * end - noise) doubt(index);
       if (to != 0 && from * std::copysign(1.0, to) <= 0) {
         verdict_.corners.push_back(crossing(0, -std::copysign(1.0, to)));
       } else if (from > 0 ? low < -noise : high > noise) {

@@ -41,6 +41,8 @@ class Channels {
     /// The objection is from a margin, an exponent or a loop's branch. Those are followed however short the stride.
     bool insistent = false;
     std::uint32_t objector = 0;  ///< A channel that is to blame for `load` or `doubtful`.
+    /// Across a corner: about how soon a signal that slows down there will be back at its level.
+    double return_time = kNever;
     std::vector<Crossing> corners, events;
   };
 
@@ -109,6 +111,7 @@ class Channels {
 
   Course course_of(std::uint32_t place, const Stretch& stretch) const;
   void judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine);
+  void foresee_returns(double span, double last);
   void object(std::uint32_t index, double load);
   void doubt(std::uint32_t index, double clear_share = 0);
   void list(std::uint32_t index);

@@ -140,6 +140,7 @@ Lookout::Finding Lookout::move(double end) {
       corner_.reset();
       record_.acquit(verdict.corners);
       if (!in_corner) stride_ = std::max(stride_, kFineShare * longest_stride());
+      stride_ = std::min(stride_, verdict.return_time);
       check_pace(verdict.objector);
     } else if ((verdict.doubtful || has_corners) && shake_backoff_.is_due()) {
       measure_errors(time);
@@ -149,6 +150,8 @@ Lookout::Finding Lookout::move(double end) {
       continue;
     } else if (const Search search = has_corners ? find_corner(corners, time, verdict.load <= 1) : Search::Jumps;
                search != Search::Jumps) {
+      // The corners that come later might not show from any other reading.
+      if (corners.size() > 1 && search == Search::Found) stops_.push_back(time);
       stride_ = search == Search::Fault ? length / 2 : 2 * length;
       continue;
     } else if (objects) {

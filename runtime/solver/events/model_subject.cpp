@@ -22,12 +22,28 @@ bool ModelSubject::trace(std::vector<Signal>& signals) {
 
 bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   place(time);
-  if (shake_ > 0) disturb(std::exchange(shake_, 0));
+  const double shake = std::exchange(shake_, 0);
+  if (shake > 0) disturb(shake);
   if (!trace(signals)) return false;
+  if (shake == 0 && has_near_margin(signals) && integrator_.settle(time, engine_.derivatives())) {
+    place(time);
+    if (!trace(signals)) return false;
+  }
+  margins_.resize(engine_.relations().watched().size());
+  std::ranges::transform(std::span(signals).first(margins_.size()), margins_.begin(), &Signal::value);
   if (!engine_.relations().begin_gauging()) return true;
   gauge_relations(time);
   place(time);
   return trace(signals);
+}
+
+bool ModelSubject::has_near_margin(std::span<const Signal> signals) const {
+  constexpr double kChanges = 4;
+  for (std::size_t i = 0; i < std::min(margins_.size(), signals.size()); ++i) {
+    const double change = std::abs(signals[i].value - margins_[i]);
+    if (change > signals[i].noise && signals[i].value < kChanges * change) return true;
+  }
+  return false;
 }
 
 void ModelSubject::disturb(double share) {

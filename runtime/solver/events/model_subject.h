@@ -25,6 +25,7 @@ class ModelSubject final : public Subject {
 
  private:
   bool trace(std::vector<Signal>& signals);
+  bool has_near_margin(std::span<const Signal> signals) const;
   void disturb(double share);
   void gauge_relations(double time);
 
@@ -32,6 +33,7 @@ class ModelSubject final : public Subject {
   ModelSystem& system_;
   Integrator& integrator_;
   std::vector<double> states_, guesses_;
+  std::vector<double> margins_;  ///< At the last reading.
   double shake_ = 0;
 };
 

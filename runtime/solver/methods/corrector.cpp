@@ -18,8 +18,6 @@ constexpr double kDoubt = 1.5;
 constexpr double kMostMismatch = 0.2;
 /// A correction this far below the tolerance is rounding error, from which no rate can be had.
 constexpr double kNegligible = 1e-6;
-/// A residual is harmless if it could move its state by less than this many tolerances in one step.
-constexpr double kHarmless = 3;
 
 }  // namespace
 
@@ -27,8 +25,10 @@ Corrector::Corrector(System& system, const Scaling& scaling, double strictness)
     : system_(system),
       scaling_(scaling),
       strictness_(strictness),
+      check_(system),
       trial_(system.size()),
       work_(system.size()),
+      derivatives_(system.size()),
       residual_(system.size()) {}
 
 bool Corrector::solve(const Problem& problem, std::span<double> correction) {
@@ -46,10 +46,9 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
   }
 }
 
-void Corrector::damp(std::span<double> disturbance) {
-  if (factored_cj_ == 0) return;
-  matrix_->solve(disturbance);
-  for (double& part : disturbance) part *= factored_cj_;
+double Corrector::solve_shifted(std::span<double> values) {
+  if (factored_cj_ != 0) matrix_->solve(values);
+  return factored_cj_;
 }
 
 /// Leaves the residual, negated, in `work_`.
@@ -76,33 +75,17 @@ bool Corrector::refresh() {
   return true;
 }
 
-/// Whether a residual that matters got a far smaller correction than it would without the Jacobian.
-bool Corrector::relies_on_stiffness(const Problem& problem) const {
-  const double per_cj = 1 / problem.cj;
-  double count = 0;
-#pragma omp simd reduction(+ : count)
-  for (std::size_t i = 0; i < residual_.size(); ++i) {
-    count += (std::abs(residual_[i]) * per_cj - 2 * std::abs(work_[i])) * problem.weights[i] > kHarmless ? 1 : 0;
+/// The last correction, which was `gain` times `work_`, has been added to `correction` and `trial_`.
+bool Corrector::is_truly_stiff(const Problem& problem, const StiffnessCheck::Iterate& iterate,
+                               std::span<const double> correction, double gain) {
+  for (std::size_t i = 0; i < trial_.size(); ++i) {
+    const double before = correction[i] - gain * work_[i];
+    trial_[i] = problem.states[i] + before;
+    derivatives_[i] = residual_[i] + problem.slopes[i] + problem.cj * before;
   }
-  return count > 0;
+  return check_.passes(iterate, trial_, derivatives_, *matrix_);
 }
 
-/// Compares each state's new residual with the last, of which a right Jacobian leaves the share 1 - `gain`.
-Corrector::Response Corrector::response(const Problem& problem, double gain) const {
-  constexpr double kLeastChange = 0.3, kMostSurprise = 0.1;
-  const double harmless = kHarmless * problem.cj;
-  Response found = Response::Expected;
-  for (std::size_t i = 0; i < residual_.size(); ++i) {
-    const double before = residual_[i], after = work_[i], surprise = std::abs(after - (1 - gain) * before);
-    if (surprise * problem.weights[i] <= harmless || surprise <= kMostSurprise * std::abs(before)) continue;
-    if (std::abs(after - before) < kLeastChange * std::abs(before)) return Response::None;
-    found = Response::Other;
-  }
-  return found;
-}
-
-/// A Jacobian that is stiffer than the model, as after friction has broken away, makes every correction tiny. That
-/// looks like convergence, and passes the error test too, so such a correction counts only if the residual responds.
 Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> correction) {
   std::ranges::fill(correction, 0.0);
   if (!evaluate(problem, problem.states, correction) || (stale_ && !refresh())) return Verdict::BadPrediction;
@@ -114,7 +97,7 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
   // Halfway between what is right for stiff components and for the others.
   const double gain = 2 * factored_cj_ / (problem.cj + factored_cj_);
   double rate = std::max(rate_, mismatch()), last_size = 0;
-  bool responds = false, stalled = false, was_small = false, was_free = false;
+  bool was_small = false, was_free = false;
   for (int iteration = 0;; ++iteration) {
     residual_ = work_;
     matrix_->solve(work_);
@@ -140,9 +123,17 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
       rate_ = std::max(rate - mismatch(), kLeastRate);
       if (age_ == 0) fresh_rate_ = rate_;
     }
-    if (size <= (was_small && responds ? problem.tolerance : negligible)) return Verdict::Converged;
     if (iteration == 0 && size > problem.hopeless && rate < kSlowRate) return Verdict::Converged;
-    const bool is_free = size <= problem.tolerance && !relies_on_stiffness(problem);
+    const StiffnessCheck::Iterate iterate{problem.time, problem.cj, residual_, work_, problem.weights};
+    const bool is_stiff = StiffnessCheck::is_needed(iterate), is_free = size <= problem.tolerance && !is_stiff;
+    const bool is_done = size <= (was_small ? problem.tolerance : negligible);
+    const bool small = is_done || size * rate <= problem.tolerance * (1 - rate);
+    if (small && !is_done && iteration > 0 && rate_ > kSlowRate) stale_ = true;
+    if (small && !is_stiff) return Verdict::Converged;
+    // After the first correction a second costs no more than the check, and may leave nothing to be checked.
+    if (small && (is_done || iteration > 0)) {
+      return is_truly_stiff(problem, iterate, correction, gain) ? Verdict::Converged : Verdict::Diverged;
+    }
     if (iteration == 1 && rate > kDivergentRate) {
       // Across a jump in the derivatives the equations may have no solution, and the iterates go to and fro. No new
       // Jacobian helps. If both are within the tolerance, the first gets past the jump.
@@ -152,17 +143,9 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
       return Verdict::Converged;
     }
     if (!std::isfinite(size) || (iteration > 0 && rate > kDivergentRate)) return Verdict::Diverged;
-    const bool small = size * rate <= problem.tolerance * (1 - rate), last = iteration + 1 == kMostIterations;
-    if (small && iteration > 0 && rate_ > kSlowRate) stale_ = true;
+    if (iteration + 1 == kMostIterations || !evaluate(problem, trial_, correction)) return Verdict::Diverged;
     was_small = small;
     was_free = is_free;
-    if (small && (responds || (size <= problem.tolerance ? is_free : !relies_on_stiffness(problem))))
-      return Verdict::Converged;
-    if ((last && !small) || !evaluate(problem, trial_, correction)) return Verdict::Diverged;
-    const Response found = response(problem, gain);
-    responds = found == Response::Expected;
-    if (small && found == Response::None && (std::exchange(stalled, true) || last)) return Verdict::Diverged;
-    if (last) return Verdict::Converged;
     last_size = size;
   }
 }

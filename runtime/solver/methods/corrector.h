@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/solver/methods/shifted_matrix.h"
+#include "runtime/solver/methods/stiffness_check.h"
 #include "runtime/solver/scaling.h"
 
 namespace sheave::runtime {
@@ -25,19 +26,18 @@ class Corrector {
 
   /// False if the step must be shortened.
   bool solve(const Problem& problem, std::span<double> correction);
-  /// As Stepper::damp.
-  void damp(std::span<double> disturbance);
+  /// As Stepper::solve_shifted.
+  double solve_shifted(std::span<double> values);
   /// The equations may have changed.
   void forget() { stale_ = true; }
 
  private:
   enum class Verdict : std::uint8_t { Converged, Diverged, Jumps, BadPrediction };
-  enum class Response : std::uint8_t { Expected, Other, None };
 
   Verdict iterate(const Problem& problem, std::span<double> correction);
   bool evaluate(const Problem& problem, std::span<const double> states, std::span<const double> correction);
-  bool relies_on_stiffness(const Problem& problem) const;
-  Response response(const Problem& problem, double gain) const;
+  bool is_truly_stiff(const Problem& problem, const StiffnessCheck::Iterate& iterate,
+                      std::span<const double> correction, double gain);
   bool refresh();
 
   System& system_;
@@ -45,7 +45,8 @@ class Corrector {
   double strictness_;
   std::span<const double> jacobian_;
   std::optional<ShiftedMatrix> matrix_;
-  std::vector<double> trial_, work_;
+  StiffnessCheck check_;
+  std::vector<double> trial_, work_, derivatives_;
   std::vector<double> residual_;  ///< The one that the last correction answered.
   std::vector<double> last_step_;
   double factored_cj_ = 0;  ///< 0 if there are no factors.

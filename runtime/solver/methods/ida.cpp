@@ -102,7 +102,7 @@ class Ida final : public Stepper {
 
   void interpolate(double time, std::span<double> states) override { ends_.interpolate(time, states); }
   void differentiate(double time, std::span<double> slopes) override { ends_.differentiate(time, slopes); }
-  void damp(std::span<double> disturbance) override { corrector_.damp(disturbance); }
+  double solve_shifted(std::span<double> values) override { return corrector_.solve_shifted(values); }
 
  private:
   static constexpr Traits kTraits = {.strictness = 2, .first_order = 2, .work = 4, .kept_steps = 6};

@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "runtime/solver/methods/one_step.h"
 #include "runtime/solver/methods/shifted_matrix.h"
+#include "runtime/solver/methods/stiffness_check.h"
 
 namespace sheave::runtime {
 namespace {
@@ -58,11 +58,13 @@ class Radau final : public OneStepMethod {
  public:
   Radau(System& system, const Scaling& scaling)
       : OneStepMethod(system, scaling),
+        check_(system),
         increments_(system.size()),
         last_increments_(system.size()),
         slopes_(system.size()),
         work_(system.size()),
         residuals_(system.size()),
+        derivatives_(system.size()),
         last_changes_(system.size()),
         complex_work_(2 * system.size()) {}
 
@@ -84,9 +86,9 @@ class Radau final : public OneStepMethod {
     for (std::size_t i = 0; i < slopes.size(); ++i) slopes[i] = dot(weights, increments_[i]) / length_;
   }
 
-  void damp(std::span<double> disturbance) override {
-    real_->solve(disturbance);
-    for (double& part : disturbance) part *= kRealRoot / factored_length_;
+  double solve_shifted(std::span<double> values) override {
+    real_->solve(values);
+    return kRealRoot / factored_length_;
   }
 
  private:
@@ -161,35 +163,42 @@ class Radau final : public OneStepMethod {
     return true;
   }
 
-  /// Sets the right-hand sides, and says whether some residual that matters has not answered the last correction.
-  /// That happens where the Jacobian is far stiffer than the system, as when friction has just broken away. The
-  /// corrections are then tiny, and look like convergence.
-  bool find_residuals(bool compare) {
-    constexpr double kHarmless = 3, kLeastChange = 0.3, kRounding = 4 * std::numeric_limits<double>::epsilon();
+  void find_residuals() {
     const double rate = 1 / length_;
-    bool ignored = false;
     for (std::size_t i = 0; i < work_.size(); ++i) {
       const Triple f = times(kInverse, slopes_[i]), w = times(kInverse, increments_[i]);
-      const double residual = f[0] - rate * kRealRoot * w[0];
+      work_[i] = f[0] - rate * kRealRoot * w[0];
       complex_work_[2 * i] = f[1] - rate * (kComplexRoot.real() * w[1] - kComplexRoot.imag() * w[2]);
       complex_work_[2 * i + 1] = f[2] - rate * (kComplexRoot.real() * w[2] + kComplexRoot.imag() * w[1]);
-      const double before = std::exchange(residuals_[i], residual);
-      ignored |= compare && std::abs(residual) * length_ * weights_[i] > kHarmless * kRealRoot * kInverse[0][0] &&
-                 std::abs(residual - before) < kLeastChange * std::abs(before) &&
-                 std::abs(errors_[i]) > kRounding * std::abs(start_[i]);
-      work_[i] = residual;
     }
-    return ignored;
+    evaluated_ = increments_;
   }
 
-  /// Whether a residual that matters got a far smaller correction than it would without the Jacobian.
-  bool relies_on_stiffness() const {
-    constexpr double kHarmless = 3, kFar = 10;
-    const double reach = length_ / (kRealRoot * kInverse[0][0]);
-    for (std::size_t i = 0; i < errors_.size(); ++i) {
-      if ((std::abs(residuals_[i]) * reach - kFar * errors_[i]) * weights_[i] > kHarmless) return true;
+  /// Of one stage in the last iteration.
+  StiffnessCheck::Iterate iterate_at(std::size_t stage) {
+    const Triple weights = basis_slopes(kNodes[stage]);
+    const double rate = 1 / length_;
+    for (std::size_t i = 0; i < work_.size(); ++i)
+      residuals_[i] = slopes_[i][stage] - rate * dot(weights, evaluated_[i]);
+    return {time_at(kNodes[stage]), kRealRoot * rate, residuals_, errors_, weights_};
+  }
+
+  bool relies_on_stiffness() {
+    return std::ranges::any_of(std::array{2, 1, 0},
+                               [this](int stage) { return StiffnessCheck::is_needed(iterate_at(stage)); });
+  }
+
+  bool is_truly_stiff() {
+    for (std::size_t stage = 0; stage < 3; ++stage) {
+      const StiffnessCheck::Iterate iterate = iterate_at(stage);
+      if (!StiffnessCheck::is_needed(iterate)) continue;
+      for (std::size_t i = 0; i < work_.size(); ++i) {
+        work_[i] = start_[i] + evaluated_[i][stage];
+        derivatives_[i] = slopes_[i][stage];
+      }
+      if (!check_.passes(iterate, work_, derivatives_, *real_)) return false;
     }
-    return false;
+    return true;
   }
 
   /// One step of Newton's method. Returns its size, and leaves that of each state's in `errors_`.
@@ -223,7 +232,7 @@ class Radau final : public OneStepMethod {
     predict();
     for (iterations_ = 1; iterations_ <= kMostIterations; ++iterations_) {
       if (!evaluate_stages()) return false;
-      const bool ignored = find_residuals(iterations_ > 1);
+      find_residuals();
       last_changes_.swap(errors_);
       const double size = correct();
       if (std::isnan(size)) return false;
@@ -240,7 +249,8 @@ class Radau final : public OneStepMethod {
       // A later iteration may be exact only because the earlier ones have worked down a chain of states.
       rate_ = size == 0 && iterations_ == 1 ? rate_ : std::max(rate, iterations_ > 2 ? rate_ : kLeastRate);
       const bool converged = size == 0 || (rate < 1 && size * rate <= kTolerance * (1 - rate));
-      if (!ignored && !is_thrown() && (converged || (size < kNoise && rate > kDivergentRate))) {
+      if (!is_thrown() && (converged || (size < kNoise && rate > kDivergentRate))) {
+        if (!is_truly_stiff()) return false;
         stale_ = iterations_ > 2 || (rate > kSlowRate && size > kTolerance);
         return true;
       }
@@ -274,8 +284,10 @@ class Radau final : public OneStepMethod {
     return weighted_norm(work_, weights_);
   }
 
+  StiffnessCheck check_;
   std::vector<Triple> increments_, last_increments_, slopes_;  ///< Of each state, at the three stages.
-  std::vector<double> work_, residuals_, last_changes_, complex_work_;
+  std::vector<Triple> evaluated_;                              ///< The increments that `slopes_` are from.
+  std::vector<double> work_, residuals_, derivatives_, last_changes_, complex_work_;
   std::span<const double> jacobian_;
   std::optional<ShiftedMatrix> real_, complex_;
   double last_length_ = 0;      ///< Of the step before; zero after a restart.
