@@ -28,6 +28,8 @@ class Lu {
   virtual double factor(std::span<const double> values) = 0;
   /// Replaces b by the solution of A*x = b.
   virtual void solve(double* b) = 0;
+  /// The same, but how often it is called has no effect on the rounding of later solutions.
+  virtual void solve_aside(double* b) { solve(b); }
   /// Of a matrix that has factors.
   virtual bool has_negative_determinant() const = 0;
 };

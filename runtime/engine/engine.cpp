@@ -223,8 +223,6 @@ void Engine::inspect() {
   check_values();
 }
 
-bool Engine::glance(Stage stage) { return try_compute(stage) && validity_.find_not_finite() == kNone; }
-
 void Engine::check_values() {
   // A value of a later stage may be left over from a trial.
   if (stage_ < Stage::Outputs && validity_.find_not_finite() != kNone) compute(Stage::Outputs);

@@ -131,9 +131,6 @@ class Engine final : private Server {
   /// The present values may be shown to the user. Computes all that could have a fault, whatever is shown, checks
   /// assertions and bounds, and refuses a variable that is infinite or NaN.
   void inspect();
-  /// Computes only this much, and checks only that no variable is infinite or NaN. If it is false, `inspect` tells
-  /// more.
-  bool glance(Stage stage);
   /// Names the equation that made the value in `slot` infinite or NaN.
   Message explain_not_finite(Slot slot);
   /// The event indicators, `relations().size()` of them: positive until an event is due.

@@ -50,8 +50,12 @@ class SparseLu final : public Lu {
   }
 
   void solve(double* b) override {
+    if (!is_frontal_) count_uses(1);
+    solve_aside(b);
+  }
+
+  void solve_aside(double* b) override {
     if (is_frontal_) return frontal_->solve(b, scales_.data());
-    count_uses(1);
     if (listed_) return listed_->solve(b, scales_.data());
     for (int i = 0; i < size_; ++i) b[i] *= scales_[i];
     klu_tsolve(symbolic_, numeric_, size_, 1, b, &common_);

@@ -14,7 +14,8 @@ Couplings::Couplings(std::size_t states, double horizon)
       forgetting_(states),
       ringing_(states),
       starts_(states + 1),
-      grows_(states) {}
+      grows_(states),
+      lags_(states) {}
 
 /// Transposes the pattern between the states. A bordered Jacobian's extra unknowns are left out, which lowers rates.
 void Couplings::index(const Pattern& pattern) {
@@ -72,6 +73,7 @@ void Couplings::renew(const MatrixView& jacobian) {
     exchange = std::sqrt(exchange);
     forgetting_[state] = -own > 2 * feedback ? -own - feedback : 0;
     grows_[state] = own * horizon_ > kLeastGrowth;
+    lags_[state] = -own > exchange;
     ringing_[state] = std::sqrt(ringing);
     response_times_[state] = 1 / std::max({std::abs(own), exchange, 1 / horizon_});
     fastest_rate_ = std::max(fastest_rate_, std::abs(own) + exchange);

@@ -34,6 +34,8 @@ class Couplings {
   std::span<const double> forgetting() const { return forgetting_; }
   /// The angular frequency at which a state rings with its neighbours; zero unless that is lightly damped.
   double ringing(std::size_t state) const { return ringing_[state]; }
+  /// Whether a state's own decay is faster than its exchange with others, so that no resonance adds to its gains.
+  bool lags(std::size_t state) const { return lags_[state]; }
   /// Whether a state feeds its own growth.
   bool grows(std::size_t state) const { return grows_[state]; }
   /// The states whose derivatives depend on the Jacobian's border.
@@ -49,7 +51,7 @@ class Couplings {
   double fastest_rate_ = 0, fastest_decay_ = 0;
   std::vector<double> response_times_, forgetting_, ringing_;
   std::vector<std::uint32_t> starts_;  ///< Of each state's edges.
-  std::vector<bool> grows_;
+  std::vector<bool> grows_, lags_;
   std::vector<std::uint32_t> bordered_;
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> entries_;   ///< Of each edge, its place in the Jacobian's values.

@@ -88,7 +88,7 @@ void Integrator::restart(double time, std::span<const double> states, std::span<
   started_ = has_changed_ = has_failed_ = false;
   restarted_ = true;
   verdict_.reset();
-  passed_event_ = settled_time_ = -kNever;
+  passed_event_ = pinned_time_ = -kNever;
   std::ranges::copy(slopes, slopes_.begin());
   scaling_.restart(time, states, slopes);
   headway_.restart();
@@ -384,7 +384,7 @@ bool Integrator::recover() {
 }
 
 std::span<const double> Integrator::states_at(double time) {
-  if (time == settled_time_) return settled_;
+  if (time == pinned_time_) return pinned_;
   if (!started_ || time >= time_) return scaling_.states();
   stepper().interpolate(system_->local(time), work_);
   return work_;
@@ -436,25 +436,33 @@ bool Integrator::exceeds(double tolerances, double length) {
   return shift == 0 || shift * weighted_norm(work_, weights_) > tolerances;
 }
 
+bool Integrator::is_stiff() const {
+  constexpr double kTimeConstants = 10;
+  return started_ && method_ != Method::Dop853 && length_ * scaling_.couplings().fastest_decay() > kTimeConstants;
+}
+
+void Integrator::pin(double time, std::vector<double> states) {
+  pinned_time_ = time;
+  pinned_ = std::move(states);
+}
+
 /// The move is one of Newton's corrections, less the part of it that stiffness would not take away again.
-bool Integrator::settle(double time, std::span<const double> slopes) {
+std::optional<std::vector<double>> Integrator::settle(double time, std::span<const double> slopes) {
   constexpr double kMostMove = 30;  // Tolerances. More is no error of the polynomial, but something overlooked.
-  if (!started_ || time == settled_time_ || time <= passed_event_ || stepper().traits().is_explicit) return false;
+  if (!is_stiff() || time == pinned_time_ || time <= passed_event_) return std::nullopt;
   std::vector<double> defects(slopes.begin(), slopes.end());
   stepper().differentiate(system_->local(time), work_);
   std::ranges::transform(defects, work_, defects.begin(), std::minus());
   std::vector<double> moves = defects;
   const double shift = stepper().solve_shifted(moves);
   scaling_.weigh(scaling_.states(), length_, stepper().traits().strictness, weights_);
-  if (shift == 0 || !StiffnessCheck::is_needed({time, shift, defects, moves, weights_})) return false;
+  if (shift == 0 || !StiffnessCheck::is_needed({time, shift, defects, moves, weights_})) return std::nullopt;
   defects = moves;
   stepper().solve_shifted(defects);
   for (std::size_t i = 0; i < moves.size(); ++i) moves[i] -= shift * defects[i];
-  if (!(weighted_norm(moves, weights_) <= kMostMove)) return false;
+  if (!(weighted_norm(moves, weights_) <= kMostMove)) return std::nullopt;
   std::ranges::transform(states_at(time), moves, moves.begin(), std::plus());
-  settled_ = std::move(moves);
-  settled_time_ = time;
-  return true;
+  return moves;
 }
 
 }  // namespace sheave::runtime

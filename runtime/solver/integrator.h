@@ -55,10 +55,13 @@ class Integrator {
   double time() const { return time_; }
   /// The states at a time within the last step. They last until the next call, which may evaluate the system.
   std::span<const double> states_at(double time);
-  /// The polynomial's small error in a stiff state makes a large one in what drives it, such as a diode's current.
-  /// Given the true derivatives at `time`, this has `states_at` put that right for that time. False if there is no
-  /// need.
-  bool settle(double time, std::span<const double> slopes);
+  /// Whether some state may settle far sooner than a step ends. The polynomial's small error in such a state makes a
+  /// large one in what drives it, such as a diode's current.
+  bool is_stiff() const;
+  /// The states at `time` without that error, from the true derivatives there; or none, if it is of no account.
+  std::optional<std::vector<double>> settle(double time, std::span<const double> slopes);
+  /// Until the next restart, `states_at` gives these for this time, and `settle` leaves them.
+  void pin(double time, std::vector<double> states);
   /// Whether the last step has leapt over something. `slopes` are the true derivatives at `time`, which is inside the
   /// step, and stand for the stretch from `since`. The calls for one step add up.
   bool has_overlooked(double since, double time, bool is_corner, std::span<const double> slopes);
@@ -110,7 +113,7 @@ class Integrator {
 
   bool is_costly_ = false;
   double time_ = 0;
-  double settled_time_ = -kNever;
+  double pinned_time_ = -kNever;
   double passed_event_ = -kNever;  ///< No step is taken again from before it, lest the event come twice.
   double length_ = 0;              ///< Of the last step.
   double usual_step_;              ///< The length that was to be tried when the last restart came.
@@ -125,7 +128,7 @@ class Integrator {
   std::map<std::size_t, double> stairs_;  ///< The states whose derivatives move in stairs, and about how high.
   int setbacks_ = 0;                      ///< In a row, near `setback_time_`.
   double setback_time_ = -kNever;
-  std::vector<double> slopes_, defect_, weights_, work_, settled_;
+  std::vector<double> slopes_, defect_, weights_, work_, pinned_;
 };
 
 }  // namespace sheave::runtime

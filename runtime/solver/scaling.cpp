@@ -184,7 +184,9 @@ void Scaling::share_sizes() {
     shares_[i] = own_sizes_[i] / greatest_[kinds_[i]];
     any_small |= is_inferred(i) && kWorthwhile * shares_[i] < 1;
   }
+  reaches_.assign(kinds_.size(), 0);
   for (std::uint32_t i = 0; any_small && i < kinds_.size(); ++i) {
+    for (const auto [to, gain] : couplings_.from(i)) reaches_[to] += gain * greatest_[kinds_[i]];
     const auto is_smaller = [&](const Couplings::Edge& edge) { return kWorthwhile * shares_[edge.to] < shares_[i]; };
     if (own_sizes_[i] > kLeastSize && std::ranges::any_of(couplings_.from(i), is_smaller)) queue_.push_back(i);
   }
@@ -193,14 +195,14 @@ void Scaling::share_sizes() {
   while (!queue_.empty()) {
     const std::uint32_t from = queue_.back();
     queue_.pop_back();
-    const double size = shares_[from] * greatest_[kinds_[from]];
     for (const auto [to, gain] : couplings_.from(from)) {
       if (shares_[from] <= kWorthwhile * shares_[to] || !is_inferred(to)) continue;
       // The gain may be in proportion to a state that has fallen since the Jacobian was taken.
       const double fall =
           kStaleness * recent_[to] < recent_coupled_[to] ? kStaleness * recent_[to] / recent_coupled_[to] : 1;
-      const double all = std::min(kNeighbours * gain, kinds_[to] == kinds_[from] ? kin_gains_[to] : kNever);
-      const double share = std::min(shares_[from], fall * all * size / greatest_[kinds_[to]]);
+      const double size =
+          std::min(kNeighbours * gain * greatest_[kinds_[from]], couplings_.lags(to) ? reaches_[to] : kNever);
+      const double share = shares_[from] * std::min(fall * size / greatest_[kinds_[to]], 1.0);
       if (share <= kWorthwhile * shares_[to]) continue;
       shares_[to] = share;
       queue_.push_back(to);
@@ -220,12 +222,8 @@ void Scaling::couple(const MatrixView& jacobian, double step) {
   couplings_.renew(jacobian);
   floors_.swap(drives_);
   std::ranges::fill(drives_, 0.0);
-  kin_gains_.assign(drives_.size(), 0);
   for (std::uint32_t i = 0; i < states_.size(); ++i) {
-    for (const auto [to, gain] : couplings_.from(i)) {
-      drives_[to] += gain * std::abs(states_[i]);
-      kin_gains_[to] += kinds_[to] == kinds_[i] ? gain : 0;
-    }
+    for (const auto [to, gain] : couplings_.from(i)) drives_[to] += gain * std::abs(states_[i]);
     if (couplings_.grows(i)) depths_[i] = kDeepestDecay;
     ring_times_[i] = couplings_.ringing(i) > 0 ? kRingingSlack / couplings_.ringing(i) : kHuge;
   }

@@ -85,12 +85,13 @@ class Scaling {
   std::vector<double> recent_coupled_;  ///< `recent_` when the Jacobian was taken.
   std::vector<double> ring_times_;      ///< What turns `steepest_` into a size; huge unless it rings.
   std::vector<double> drives_;          ///< How far the other states' terms would move it, if they did not cancel.
-  std::vector<double> kin_gains_;  ///< The sum of the gains from states of its own kind, which a size passes through.
-  std::vector<double> floors_;     ///< The size at which the tolerance would reach the rounding of those terms.
-  std::vector<double> noise_;      ///< The error that is allowed for noise, for each second of a step.
-  std::vector<double> margins_;    ///< The factor from the noise that is found to that allowance.
-  std::vector<double> depths_;     ///< The share of its span down to which a decay is followed.
-  std::vector<double> spans_;      ///< Its size, if it had not died away.
+  std::vector<double>
+      reaches_;  ///< How far all the states that drive it would move it, were each the greatest of its kind.
+  std::vector<double> floors_;   ///< The size at which the tolerance would reach the rounding of those terms.
+  std::vector<double> noise_;    ///< The error that is allowed for noise, for each second of a step.
+  std::vector<double> margins_;  ///< The factor from the noise that is found to that allowance.
+  std::vector<double> depths_;   ///< The share of its span down to which a decay is followed.
+  std::vector<double> spans_;    ///< Its size, if it had not died away.
   std::vector<double> own_sizes_, shared_sizes_, sizes_, shares_;
 };
 

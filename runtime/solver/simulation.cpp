@@ -11,11 +11,9 @@
 namespace sheave::runtime {
 namespace {
 
-/// What cannot be watched is looked at so many times in a run, at the least.
-constexpr double kSamples = 500;
-
-/// External code shows nothing of its insides, so it is also sampled as often as the model asks for rows.
+/// External code shows nothing of its insides, so it is sampled: 500 times, or as often as the model asks for rows.
 double blind_stride(const Engine& engine) {
+  constexpr double kSamples = 500;
   const double stride = engine.experiment().duration() / kSamples;
   return engine.description().interval > 0 ? std::min(stride, *engine.description().interval) : stride;
 }
@@ -59,8 +57,7 @@ Simulation::Simulation(Engine& engine, Observer* observer)
   constexpr std::size_t kManyOperations = 250;
   restart();
   const std::size_t equations = engine.machine().explainer().sites_of(engine.description().routines.derivatives).size();
-  is_costly_ = equations + parts_->lookout.signals().size() > kManyOperations;
-  if (is_costly_) parts_->integrator.expect_costly_evaluations();
+  if (equations + parts_->lookout.signals().size() > kManyOperations) parts_->integrator.expect_costly_evaluations();
 }
 
 Simulation::~Simulation() = default;
@@ -79,7 +76,10 @@ void Simulation::restart_integrator() {
   parts_->lookout.restart(now_);
 }
 
-void Simulation::place(double time) { parts_->subject.place(time); }
+void Simulation::place(double time) {
+  parts_->subject.place(time);
+  parts_->subject.settle();
+}
 
 /// To a time that is no later than the next stop. The engine must be placed afterwards.
 void Simulation::lead_companion(double time) {
@@ -117,21 +117,19 @@ bool Simulation::show(double time) {
   if (next_) next_->is_placed = false;
   lead_companion(time);
   if (time != engine_.time() || time != now_) parts_->subject.place(time);
-  if (!needs_inspection(time)) return true;
+  const bool is_settled = companion_ == nullptr &&
+                          std::max(shown_stage(), engine_.description().row_stage) > Stage::Nothing &&
+                          parts_->subject.settle();
   guard_outputs(time);
   if (next_ && next_->time <= time) return false;
-  shown_ = inspected_ = time;
+  shown_ = time;
   if (next_ && next_->is_singular) engine_.compute(Stage::Roots);
   engine_.inspect();
+  if (!is_settled) return true;
+  // The states are shown as they would be if nothing else were.
+  engine_.compute(shown_stage());
+  std::ranges::copy(parts_->integrator.states_at(time), engine_.machine().slots().begin() + kFirstStateSlot);
   return true;
-}
-
-/// Where evaluations are costly, rows that are closer than by default compute only what they show.
-bool Simulation::needs_inspection(double time) {
-  constexpr double kSlack = 0.999;
-  const Stage stage = observer_ != nullptr ? observer_->shown_stage() : Stage::Outputs;
-  return !is_costly_ || stage == Stage::Outputs || (next_ && next_->is_singular) ||
-         kSamples * (time - inspected_) > kSlack * engine_.experiment().duration() || !engine_.glance(stage);
 }
 
 /// Finds the next stop, with a new step if the last is used up. It may instead go back, or handle an event.
@@ -187,7 +185,7 @@ void Simulation::commit() {
   }
   const Stop stop = *std::exchange(next_, std::nullopt);
   const bool moved = observer_ != nullptr && observer_->passed(now_, stop.time, *this);
-  if (moved || !stop.is_placed) place(stop.time);
+  if (moved || !stop.is_placed) parts_->subject.place(stop.time);
   now_ = stop.time;
   ChatterGuard& guard = parts_->guard;
   if (stop.kind == Stop::Kind::StateEvent) {

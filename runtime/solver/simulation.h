@@ -110,7 +110,7 @@ class Simulation final : public Solver, private Path {
   bool has_reached(double time, double horizon) const;
   void look_ahead(double horizon);
   bool show(double time);
-  bool needs_inspection(double time);
+  Stage shown_stage() const { return observer_ != nullptr ? observer_->shown_stage() : Stage::Outputs; }
   void commit();
   void go_back(double time);
   void cope_with_fault(const ModelSystem::Fault& fault, double limit);
@@ -129,16 +129,14 @@ class Simulation final : public Solver, private Path {
   SolverCounts counts_;
   std::unique_ptr<Parts> parts_;
   std::optional<Stop> next_;
-  double now_ = 0;              ///< All before it is final.
-  double shown_ = 0;            ///< The last time that `advance` was asked for.
-  double inspected_ = -kNever;  ///< The last of those at which the whole model was checked.
+  double now_ = 0;    ///< All before it is final.
+  double shown_ = 0;  ///< The last time that `advance` was asked for.
   double last_event_ = -kNever;
   double overlooked_ = -kNever;   ///< The last time at which a step had missed something; the next ones end there.
   double forced_ = -kNever;       ///< The last time at which relations were switched to avoid a fault.
   int faulty_steps_ = 0;          ///< That had a fault in a trial, since `avoid_faults` last looked.
   double faulty_time_ = -kNever;  ///< When that was.
   bool has_leapt_ = false;
-  bool is_costly_ = false;  ///< An evaluation has many operations.
   std::vector<double> work_;
 };
 

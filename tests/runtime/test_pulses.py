@@ -157,3 +157,38 @@ def test_the_tips_of_arches_count_once_they_pass_a_level(seed, tmp_path):
     times = np.arange(0.25, 60)[:, None] + np.sqrt(height) * np.linspace(-0.25, 0.25, 4001)
     tips = np.maximum(0, np.maximum(0, np.sin(2 * np.pi * times) - 1 + height) * times / idle - height)
     assert area == pytest.approx(np.trapz(tips, times).sum(), rel=2e-3)
+
+
+@pytest.mark.parametrize("method", ["auto", "ida", "radau"])
+@pytest.mark.parametrize("phase, width", [("t - floor(t)", 0.01), ("ceil(t) - t", 0.1), ("mod(t, 1)", 1e-4)])
+def test_a_schedule_is_kept_although_readings_fall_on_its_whole_numbers(phase, width, method, tmp_path):
+    source = tmp_path / "M.mo"
+    source.write_text(f"""
+        model M
+          function on
+            input Real t; output Real y = 0;
+          protected
+            Real p = {phase};
+          algorithm
+            if p > 0.5 and p < {0.5 + width} and t > 150 then y := 1; end if;
+          end on;
+          Real y(start = 0, fixed = true);
+        equation
+          der(y) = on(time);
+          annotation(experiment(StopTime = 200));
+        end M;""")
+    assert final_values(source, "--select", "y", "--solver", method) == pytest.approx([50 * width], rel=2e-3)
+
+
+@pytest.mark.parametrize("method", ["auto", "ida", "radau"])
+def test_the_tips_of_tents_count_once_they_pass_zero(method, tmp_path):
+    source = tmp_path / "M.mo"
+    source.write_text("""
+        model M
+          Real y(start = 0, fixed = true);
+        equation
+          der(y) = max(0, min(mod(time, 1) - 0.5, 0.5 + (time - 150)*1e-4 - mod(time, 1)));
+          annotation(experiment(StopTime = 160));
+        end M;""")
+    area = (((np.arange(10) + 0.5) * 1e-4) ** 2 / 4).sum()
+    assert final_values(source, "--select", "y", "--solver", method) == pytest.approx([area], rel=2e-3)

@@ -46,6 +46,14 @@ def test_a_follower_lets_go_at_its_corner(slope, seed, tmp_path):
 
 
 @pytest.mark.parametrize("method", METHODS)
+def test_the_current_of_an_ideal_diode_is_what_its_capacitor_takes(method, tmp_path):
+    times, found = simulate(tmp_path, """Real v(start = 0, fixed = true), u = 325*sin(314*time);
+        Real y = if u > v then (u - v)/1e-5 else 0;
+      equation 1e-4*der(v) = y;""", method, "--stop-time", "0.01")
+    assert found[5:] == pytest.approx(np.maximum(1e-4 * 325 * 314 * np.cos(314 * times[5:]), 0), abs=0.02)
+
+
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("start", [1e12, 1e18])
 def test_stiffness_that_fades_is_not_relied_on(start, method, tmp_path):
     fading = np.log(start) / 5
@@ -63,3 +71,11 @@ def test_the_far_end_of_a_chain_that_attenuates_is_followed(size, gain, method, 
         Real y = x[end]/{gain ** (size - 1)};
       equation der(x) = cat(1, {{1}}, {gain}*x[1:end - 1]) - x;""", method, "--stop-time", str(2 * size))
     assert found == pytest.approx(gammainc(size, times), abs=3e-4)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_chain_attenuates_through_states_of_two_units(method, tmp_path):
+    times, found = simulate(tmp_path, """Real a[40](each unit = "V", each start = 0, each fixed = true);
+        Real b[40](each unit = "A", each start = 0, each fixed = true), y = b[40]*2^79;
+      equation der(a) = cat(1, {1}, b[1:39]/2) - a; der(b) = a/2 - b;""", method, "--stop-time", "160")
+    assert found == pytest.approx(gammainc(80, times), abs=3e-4)

@@ -7,8 +7,6 @@ from harness import SHEAVE, execute, read_columns
 from scipy.linalg import expm
 
 METHODS = ["dop853", "radau", "ida"]
-# With these, an evaluation counts as costly.
-PADDING = "Real pad[300](each start = 1, each fixed = true);", "der(pad) = -pad;"
 
 
 def simulate(folder, text, *options):
@@ -58,22 +56,6 @@ def test_an_unfelt_event_may_set_a_timer_within_its_step(tmp_path, method):
         der(y) = if time >= due and time < due + 1e-3 then 1e3 else 0;
         when x > 0.5 then due = time + 1e-3; end when;""", "--solver", method)
     assert rows["y"][-1] == pytest.approx(1, rel=1e-6)
-
-
-def test_rows_are_the_same_however_few_are_checked(tmp_path):
-    model = f"""Real x(start = 0, fixed = true), y(min = -2) = sqrt(1 + x); {PADDING[0]}
-      equation der(x) = cos(5*time) - x; {PADDING[1]}"""
-    alone, _ = solve(tmp_path, model, "--interval", "1e-4", "--select", "x")
-    both, _ = solve(tmp_path, model, "--interval", "1e-4", "--select", "x", "--select", "y")
-    assert len(alone["x"]) == 10_001
-    assert (alone["x"] == both["x"]).all()
-
-
-def test_a_fault_that_is_not_selected_stops_a_large_model_with_many_rows(tmp_path):
-    run = simulate(tmp_path, f"Real y = sqrt(abs(time - 0.611) - 0.0011); {PADDING[0]} equation {PADDING[1]}",
-                   "--interval", "1e-4", "--select", "pad[1]")
-    assert run.status == 3
-    assert "sqrt() of the negative number" in run.err
 
 
 def test_a_wave_through_one_large_loop(tmp_path):

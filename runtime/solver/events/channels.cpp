@@ -157,8 +157,8 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
     course.low = std::min(course.low, turn);
     course.high = std::max(course.high, turn);
   }
-  // A delay or external code may have a corner that no signal shows, anywhere up to the end.
-  if (history_.has(Kind::Opaque) || history_.has(Kind::Replayed)) {
+  // A corner that is passed over may lie anywhere up to the end, and so may one in a delay or external code.
+  if (!verdict_.corners.empty() || history_.has(Kind::Opaque) || history_.has(Kind::Replayed)) {
     course.low = std::min(course.low, to - doubt);
     course.high = std::max(course.high, to + doubt);
   }
@@ -185,8 +185,11 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
   const double range = std::max(channel.highest, to) - std::min(channel.lowest, to);
   const auto crossing = [&](double level, double direction) {
     const auto from_level = [=](double value) { return direction * (value - level); };
-    return Crossing{index,          signal.site,         signal.source, level, direction, from_level(from),
-                    from_level(to), from_level(earlier), signal.noise};
+    return Crossing{index,          signal.site,
+                    signal.source,  level,
+                    direction,      from_level(from),
+                    from_level(to), from_level(earlier),
+                    signal.noise,   history_.has_branched(history_.place_of(index))};
   };
   // Nothing hides on a tail that was read where it is greatest.
   const bool is_on_tail = distance >= kTailShare * std::min(std::abs(from), std::abs(to));

@@ -28,6 +28,7 @@ class Channels {
     double before, after;  ///< That distance, at the two readings.
     double earlier;        ///< At the reading before them; NaN if there is none.
     double noise;
+    bool branches;  ///< Other operations follow it now, and what their signals did in between is not known.
   };
 
   struct Verdict {

@@ -21,6 +21,11 @@ bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
   return std::abs(share_of(a) - share_of(b)) > kSameShare;
 }
 
+/// Past a whole number anything may start afresh, and a branch may have a corner of its own just behind its first.
+bool is_plain(const Channels::Crossing& corner) {
+  return Signal::kind_of(corner.source) == Signal::Kind::Corner && !corner.branches;
+}
+
 bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) { return a.site == b.site && are_apart(a, b); }
 
 }  // namespace
@@ -41,9 +46,8 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Channels::Crossing& corner = corners[i];
     const Entry& entry = entry_of(corner);
-    // The corners of one equation are neighbours. Past a whole number, anything may start afresh.
-    const bool may_hide = Signal::kind_of(corner.source) != Signal::Kind::Corner ||
-                          (i > 0 && is_window(corners[i - 1], corner)) ||
+    // The corners of one equation are neighbours.
+    const bool may_hide = !is_plain(corner) || (i > 0 && is_window(corners[i - 1], corner)) ||
                           (i + 1 < corners.size() && is_window(corners[i + 1], corner));
     if (!may_hide && ((is_lone && entry.own.spares(kLeastOwn)) || (is_crowd && entry.shared->spares(kLeastShared)))) {
       spared_.push_back(corner.channel);
@@ -59,7 +63,7 @@ void CornerRecord::find_partings(bool follows_corner) {
   constexpr double kLeastGap = 0.01;  // The shares are not known more closely.
   partings_.clear();
   const auto may_pass = [this](const Channels::Crossing& corner) {
-    return Signal::kind_of(corner.source) == Signal::Kind::Corner && entry_of(corner).own.spares(kLeastOwn);
+    return is_plain(corner) && entry_of(corner).own.spares(kLeastOwn);
   };
   if (std::ranges::none_of(kept_, may_pass)) return;
   std::vector<double> shares(follows_corner ? 1 : 0);

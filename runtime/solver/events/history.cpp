@@ -23,6 +23,7 @@ void History::lay_out(std::span<const Signal> reading) {
     Channel& channel = channels_[assigned_[place]];
     channel.past = past(place);
     channel.accepted = accepted_;
+    channel.accepted_successor = successor(place);
     channel.accepted_last_turn = channel.last_turn;
   }
   stored_ = accepted_;

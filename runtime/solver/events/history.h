@@ -35,6 +35,10 @@ class History {
   std::span<const std::uint32_t> find_restless(double newer, double older);
 
   Past past(std::uint32_t place) const { return {{past_[0][place], past_[1][place], past_[2][place]}, known_[place]}; }
+  /// Whether the operation after this one is another than in the last accepted reading.
+  bool has_branched(std::uint32_t place) const {
+    return stored_ == accepted_ && channels_[assigned_[place]].accepted_successor != successor(place);
+  }
   std::uint32_t channel_at(std::uint32_t place) const { return assigned_[place]; }
   /// kNone if the present reading lacks it.
   std::uint32_t place_of(std::uint32_t channel) const;
@@ -45,18 +49,22 @@ class History {
 
  private:
   struct Channel {
-    Past past;                   ///< While `past_` is in some other layout.
-    std::uint64_t accepted = 0;  ///< The number of the accepted reading that `past` ends with.
-    std::uint64_t layout = 0;    ///< The number of the last layout that had it.
-    std::uint32_t place = 0;     ///< In that layout.
-    std::uint32_t next = kNone;  ///< The channel of the same operation's next turn, as in a loop.
-    std::uint32_t first = 0;     ///< That of its first turn.
+    Past past;                                 ///< While `past_` is in some other layout.
+    std::uint64_t accepted = 0;                ///< The number of the accepted reading that `past` ends with.
+    std::uint64_t layout = 0;                  ///< The number of the last layout that had it.
+    std::uint32_t accepted_successor = kNone;  ///< The channel after it in the reading that `past` ends with.
+    std::uint32_t place = 0;                   ///< In that layout.
+    std::uint32_t next = kNone;                ///< The channel of the same operation's next turn, as in a loop.
+    std::uint32_t first = 0;                   ///< That of its first turn.
     /// In a first turn's channel: the latest turn's, in the present layout and in the last that was accepted.
     std::uint32_t last_turn = 0, accepted_last_turn = 0;
     std::uint32_t follower = kNone;  ///< Likewise: the first turn of the operation that last came after it.
     std::uint64_t origin = 0;        ///< Likewise: its Signal::origin.
   };
 
+  std::uint32_t successor(std::uint32_t place) const {
+    return place + 1 < assigned_.size() ? assigned_[place + 1] : kNone;
+  }
   void lay_out(std::span<const Signal> reading);
   std::uint32_t add_channel();
   std::uint32_t first_turn(std::uint64_t origin, std::uint32_t before);

@@ -195,6 +195,11 @@ Lookout::Search Lookout::find_corner(const Crossings& found, double time, bool i
         is_true = true;
         channels_.trust(found[i].channel);
       }
+      // A reading that lies exactly on a corner, as at a round time, shows only the jumps that the corner causes.
+      if (!is_true && (bracket.high == time || bracket.low == time_)) {
+        if (!probe(search, bracket.high == time ? time - width : time_ + width, width)) return Search::Fault;
+        if (search.bracket().width() <= 2 * width) break;
+      }
       if (!is_true && is_resolved) {
         for (const Channels::Crossing& crossing : found)
           channels_.suspect(crossing.channel, crossing.before - crossing.after);

@@ -25,7 +25,8 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   const double shake = std::exchange(shake_, 0);
   if (shake > 0) disturb(shake);
   if (!trace(signals)) return false;
-  if (shake == 0 && has_near_margin(signals) && integrator_.settle(time, engine_.derivatives())) {
+  if (shake == 0 && has_near_margin(signals) && settle()) {
+    integrator_.pin(time, {engine_.states().begin(), engine_.states().end()});
     place(time);
     if (!trace(signals)) return false;
   }
@@ -35,6 +36,13 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   gauge_relations(time);
   place(time);
   return trace(signals);
+}
+
+bool ModelSubject::settle() {
+  if (!integrator_.is_stiff() || !engine_.try_compute(Stage::Derivatives)) return false;
+  const std::optional<std::vector<double>> states = integrator_.settle(engine_.time(), engine_.derivatives());
+  if (states) engine_.set_states(*states);
+  return states.has_value();
 }
 
 bool ModelSubject::has_near_margin(std::span<const Signal> signals) const {

@@ -22,6 +22,8 @@ class ModelSubject final : public Subject {
 
   /// Gives the engine a time within the last step, and the states there.
   void place(double time) { system_.place(time, integrator_.states_at(time)); }
+  /// After that: corrects the stiff ones, as Integrator::settle. False if it has left them.
+  bool settle();
 
  private:
   bool trace(std::vector<Signal>& signals);

@@ -47,7 +47,7 @@ bool Corrector::solve(const Problem& problem, std::span<double> correction) {
 }
 
 double Corrector::solve_shifted(std::span<double> values) {
-  if (factored_cj_ != 0) matrix_->solve(values);
+  if (factored_cj_ != 0) matrix_->solve_aside(values);
   return factored_cj_;
 }
 

@@ -87,7 +87,7 @@ class Radau final : public OneStepMethod {
   }
 
   double solve_shifted(std::span<double> values) override {
-    real_->solve(values);
+    real_->solve_aside(values);
     return kRealRoot / factored_length_;
   }
 

@@ -40,10 +40,10 @@ bool ShiftedMatrix::factor(std::span<const double> jacobian, std::complex<double
 }
 
 /// The border's equations hold already, so their part of the right-hand side is zero.
-void ShiftedMatrix::solve(std::span<double> values) {
-  if (bordered_.empty()) return solve_whole(values);
+void ShiftedMatrix::solve_with(void (ShiftedMatrix::*method)(std::span<double>), std::span<double> values) {
+  if (bordered_.empty()) return (this->*method)(values);
   std::fill(std::ranges::copy(values, bordered_.begin()).out, bordered_.end(), 0.0);
-  solve_whole(bordered_);
+  (this->*method)(bordered_);
   std::copy_n(bordered_.begin(), values.size(), values.begin());
 }
 
