@@ -12,6 +12,14 @@
 extern "C" {
 #endif
 
+/* A value that tells the solver where a model may change faster than a step can see. */
+struct SheaveSignal {
+  uint32_t site;   /* The equation. */
+  uint32_t source; /* A SheaveWatch in the low bits, and above them a number for the operation. */
+  double value;
+  double noise; /* Changes smaller than this are known to mean nothing. */
+};
+
 /* The part of an instance that generated code reads and writes. */
 struct SheaveContext {
   char* scratch; /* Temporary arrays and strings. A function gives back what it took by sheave_release. */
@@ -20,7 +28,12 @@ struct SheaveContext {
   uint32_t depth; /* Of calls to recursive functions. */
   /* Never null. Loops and recursive functions read the byte, and leave by SheaveInterrupt once it is not zero. */
   const void* interrupt;
-  uint32_t watching; /* Unless it is zero, generated code calls sheave_watch. */
+  uint64_t watching; /* Unless it is zero, generated code reports signals. */
+  /* Set before a function is called: a bit for each input that varies between events, or none unless `watching`. */
+  uint64_t varying;
+  /* Where the next signal goes. Once that is the last place, it stays there. */
+  struct SheaveSignal *next_signal, *last_signal;
+  double rounding; /* A signal's noise, as a share of its operand. */
   /* Counts warnings, and calls of external or impure functions. A call during which it changes is not remembered. */
   uint32_t effects;
 };
@@ -78,15 +91,11 @@ enum SheaveWatch {
   SheaveGrowth,  /* An exponent. */
   SheaveKnee,    /* The result turns within about 1 of zero: tanh, atan. */
   SheaveDivisor, /* The result has a pole where it is zero. */
-  SheavePowerOf, /* a^b. With a high exponent it is narrow, as exp(b*log|a|) is; otherwise a counts as a divisor. */
-  SheaveOpaque   /* External code is called. There is no value. */
+  SheavePowerOf, /* a^b. With a high exponent it is reported as exp(b*log|a|) is; otherwise a as a divisor. */
+  SheaveOpaque   /* External code is called with inputs that vary. There is no value. */
 };
 #define SHEAVE_WATCH_BITS 4
 #define SHEAVE_HIGH_POWER 16
-
-/* `source` has a SheaveWatch in its low bits, and above them a number for the operation. In a function, `site` is all
- * ones, which stands for the calling equation's. */
-void sheave_watch(struct SheaveContext* context, uint32_t site, uint32_t source, double a, double b);
 
 /* See base/power.h. */
 double sheave_power(double base, double exponent);
@@ -97,7 +106,7 @@ struct SheaveCall {
   uint32_t checked;  /* Unless it is zero, a value outside a domain is a fault. */
   uint32_t inputs, outputs;
   /* sheave_recall sets these for sheave_remember. */
-  uint64_t tag;
+  uint64_t tag, varying;
   uint32_t signals, effects;
 };
 /* The outputs of an earlier call with these inputs, whose signals are then reported again; or null. */

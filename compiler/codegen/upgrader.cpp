@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t kFewestCalls = 5000;
 constexpr std::size_t kNodesAtOnce = 400;
 constexpr std::chrono::nanoseconds kTimeForEachNode = 20us;
-constexpr std::chrono::nanoseconds kShortestWait = 10ms, kLongestWait = 500ms;
+constexpr std::chrono::nanoseconds kShortestWait = 3ms, kLongestWait = 500ms;
 
 }  // namespace
 
@@ -48,11 +48,8 @@ void Upgrader::work(const std::stop_token& stop) try {
 std::vector<Upgrader::Choice> Upgrader::called_at_least(std::uint64_t calls) const {
   std::vector<Choice> choices;
   for (Tally& tally : *context_.tallies) {
-    for (const Watching watching : {Watching::No, Watching::Yes}) {
-      Choice choice{&tally, watching};
-      choice.calls = choice.version().work.load(std::memory_order_relaxed) / tally.piece.nodes;
-      if (choice.calls >= calls && choice.version().code == nullptr) choices.push_back(choice);
-    }
+    const Choice choice{&tally, tally.work.load(std::memory_order_relaxed) / tally.piece.nodes};
+    if (choice.calls >= calls && tally.code == nullptr) choices.push_back(choice);
   }
   return choices;
 }
@@ -81,11 +78,11 @@ void Upgrader::upgrade(const std::vector<Choice>& choices) {
   std::vector<std::string> symbols;
   for (const Choice& choice : choices) {
     symbols.push_back("sheave_upgrade_" + std::to_string(symbols_++));
-    write_piece(unit, symbols.back(), choice.tally->piece, shapes_, choice.watching);
+    write_piece(unit, symbols.back(), choice.tally->piece, shapes_);
   }
   unit.finish();
   linker_.add(assemble(unit.module, Processor::Host, unit.effort));
-  for (std::size_t i = 0; i < choices.size(); ++i) choices[i].version().code = linker_.find(symbols[i].c_str());
+  for (std::size_t i = 0; i < choices.size(); ++i) choices[i].tally->code = linker_.find(symbols[i].c_str());
 }
 
 }  // namespace sheave::codegen

@@ -25,10 +25,7 @@ class Upgrader {
  private:
   struct Choice {
     Tally* tally;
-    Watching watching;
     std::uint64_t calls = 0;
-
-    Tally::Version& version() const { return tally->versions.at(static_cast<std::size_t>(watching)); }
   };
 
   void work(const std::stop_token& stop);

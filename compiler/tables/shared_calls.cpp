@@ -1,7 +1,9 @@
 #include "compiler/tables/shared_calls.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "compiler/ir/builtins.h"
 #include "compiler/ir/expand.h"
 
 namespace sheave::tables {
@@ -19,11 +21,24 @@ const Expr* call_of(const Expr* expr) {
   return call->op == Op::Call && !call->has_locals ? call : nullptr;
 }
 
+/// Whether it is a call of the C library, such as sin or pow, on values that vary.
+bool is_costly(const Expr* expr) {
+  if (expr->has_locals || expr->has_impure || expr->variability != ir::Variability::Continuous) return false;
+  if (expr->op == Op::Builtin) {
+    const ir::BuiltinInfo& info = ir::info(expr->builtin);
+    return !info.c_function.empty() && info.shape != ir::BuiltinInfo::Shape::Steps;
+  }
+  if (expr->op != Op::Power) return false;
+  const Expr* exponent = expr->operand(1);
+  return !exponent->is_literal() || exponent->number() != std::trunc(exponent->number());
+}
+
 std::size_t output_of(const Expr* expr) { return expr->op == Op::Output ? static_cast<std::size_t>(expr->integer) : 0; }
 
 class Sharer {
  public:
-  Sharer(ir::Builder& builder, Slots& slots) : build_(builder), slots_(slots) {}
+  Sharer(ir::Builder& builder, Slots& slots, bool with_builtins)
+      : build_(builder), slots_(slots), with_builtins_(with_builtins) {}
 
   void run(std::vector<Step>& steps) {
     for (const Step& step : steps) {
@@ -50,6 +65,11 @@ class Sharer {
     std::vector<Made> made;
   };
 
+  struct Builtin {
+    int count = 0;
+    const Expr* held = nullptr;
+  };
+
   void count(const Expr* expr) {
     if (expr->has_locals) return;
     if (const Expr* call = call_of(expr)) {
@@ -60,6 +80,8 @@ class Sharer {
       uses.fits &= fits_in_slots(expr->type);
       if (uses.count++ > 0) return void(any_repeated_ = true);
       expr = call;
+    } else if (with_builtins_ && is_costly(expr) && builtins_[expr].count++ > 0) {
+      return void(any_repeated_ = true);
     }
     for (const Expr* operand : expr->operands()) count(operand);
   }
@@ -72,6 +94,11 @@ class Sharer {
       return build_.map(node, [&](const Expr* operand) { return rewrite(operand, guard); });
     };
     const Expr* call = call_of(expr);
+    if (const auto entry = is_costly(expr) ? builtins_.find(expr) : builtins_.end(); entry != builtins_.end()) {
+      auto& [count, held] = entry->second;
+      if (!held && count > 1 && guard->equals(1)) held = hold(with_operands(expr));
+      if (held) return held;
+    }
     if (!call) return with_operands(expr);
     Uses& uses = calls_[call];
     if (uses.count < 2 || !uses.fits) {
@@ -87,6 +114,13 @@ class Sharer {
 
   static bool implies(const Expr* guard, const Expr* outer) {
     return outer->equals(1) || ir::same(guard, outer) || (guard->op == Op::And && implies(guard->operand(0), outer));
+  }
+
+  const Expr* hold(const Expr* value) {
+    const ir::Builder::At at(build_, value->place);
+    const Expr* held = slots_.temporary(value->type);
+    steps_.push_back({.target = held->variable, .site = site_, .value = value});
+    return held;
   }
 
   Made make(const Expr* call, const Expr* guard, const std::vector<const ir::Type*>& types) {
@@ -112,7 +146,9 @@ class Sharer {
 
   ir::Builder& build_;
   Slots& slots_;
+  bool with_builtins_;
   std::unordered_map<const Expr*, Uses, ir::ExprHash, ir::ExprSame> calls_;
+  std::unordered_map<const Expr*, Builtin, ir::ExprHash, ir::ExprSame> builtins_;
   bool any_repeated_ = false;
   runtime::SiteId site_ = kNone;
   std::vector<Step> steps_;
@@ -120,6 +156,8 @@ class Sharer {
 
 }  // namespace
 
-void share_calls(ir::Builder& builder, Slots& slots, std::vector<Step>& steps) { Sharer(builder, slots).run(steps); }
+void share_calls(ir::Builder& builder, Slots& slots, std::vector<Step>& steps, bool with_builtins) {
+  Sharer(builder, slots, with_builtins).run(steps);
+}
 
 }  // namespace sheave::tables

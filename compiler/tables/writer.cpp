@@ -16,7 +16,8 @@ runtime::RoutineId Writer::routine(std::vector<Step> steps, Use use, bool checke
   for (const Step& each : steps) {
     if (each.site != kNone) sites.push_back(each.site);
   }
-  if (variables.has_calls()) share_calls(variables.build, slots, steps);
+  const bool often = use == Use::EachStep || use == Use::AtOutputs;
+  if (often || variables.has_calls()) share_calls(variables.build, slots, steps, often);
   system_.routines.push_back({std::move(steps), use, checked});
   return static_cast<runtime::RoutineId>(system_.routines.size() - 1);
 }

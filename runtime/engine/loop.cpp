@@ -23,8 +23,8 @@ void LoopSystem::write_unknowns(std::span<const double> x) {
 bool LoopSystem::evaluate(std::span<const double> x, std::span<double> residuals) {
   write_unknowns(x);
   machine_.rewind_trace();
-  hushed_ = std::exchange(hushes_, false) && machine_.hush();
-  if (!machine_.try_out(loop_.residuals)) return false;
+  hushed_ = std::exchange(hushes_, false) && machine_.watching != 0;
+  if (!(hushed_ ? machine_.try_hushed(loop_.residuals) : machine_.try_out(loop_.residuals))) return false;
   for (std::size_t i = 0; i < residuals.size(); ++i) {
     residuals[i] = machine_[residual_slots_[i]];
     if (std::isfinite(residuals[i])) continue;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "runtime/engine/memo.h"
 #include "runtime/failure.h"
@@ -63,7 +62,6 @@ bool Machine::guard(const SheaveRoutine& routine) {
     succeeded = true;
   }
   depth = outer_depth;
-  watching = trace_ != nullptr ? 1 : 0;  // A function may have been left while it had this off.
   if (scratch != mark) scratch_.release(mark);
   exit_ = outer;
   if (outer == nullptr) exchange(outer_host);
@@ -71,31 +69,38 @@ bool Machine::guard(const SheaveRoutine& routine) {
   return succeeded;
 }
 
-void Machine::trace_into(std::vector<Signal>* signals) {
-  trace_ = signals;
-  memo_->cut_trace(0);
-  watching = signals != nullptr ? 1 : 0;
+void Machine::begin_trace() {
+  if (!trace_) {
+    constexpr std::size_t kSpareSignals = 1'000'000, kSignalsPerSlot = 16;
+    const std::size_t places = kSpareSignals + kSignalsPerSlot * slots_.size();
+    trace_ = std::make_unique_for_overwrite<SheaveSignal[]>(places);  // NOLINT(modernize-avoid-c-arrays)
+    last_signal = &trace_[places - 1];
+    // What comes from an iteration has more than rounding errors.
+    rounding = description_.followed_loops.empty() ? 1e-15 : 1e-12;
+  }
+  shorten_trace(0);
+  watching = 1;
 }
 
 /// A function that reports without end is treated from there on as one that reports nothing.
-bool Machine::extend_trace() noexcept {
-  constexpr std::size_t kSpareSignals = 1'000'000, kSignalsPerSlot = 16;
-  if (trace_->size() <= kSpareSignals + kSignalsPerSlot * slots_.size()) return true;
-  trace_->back() = {Signal::Kind::Opaque, kNone, 0, 0, 0};
+void Machine::end_trace(std::vector<Signal>& signals) {
+  signals.insert(signals.end(), trace_.get(), next_signal);
+  if (trace_is_full()) signals.emplace_back(Signal::Kind::Opaque, kNone, 0, 0, 0);
+  shorten_trace(0);
   watching = 0;
-  return false;
 }
 
 void Machine::shorten_trace(std::size_t size) {
-  trace_->resize(size);
+  next_signal = &trace_[size];
   memo_->cut_trace(size);
 }
 
 void Machine::retrace(std::size_t first, std::size_t end) noexcept {
-  for (std::size_t i = first; i < end; ++i) {
-    if (trace_->size() == trace_->capacity() && !extend_trace()) return;
-    trace_->emplace_back((*trace_)[i]).site = site;
-  }
+  const std::size_t count = std::min(end - first, static_cast<std::size_t>(last_signal - next_signal));
+  next_signal = std::transform(&trace_[first], &trace_[first + count], next_signal, [caller = site](SheaveSignal each) {
+    each.site = caller;
+    return each;
+  });
 }
 
 void Machine::leave() { std::longjmp(*exit_, 1); }
@@ -104,6 +109,13 @@ bool Machine::try_out(RoutineId routine) {
   const bool outer = std::exchange(tentative, true);
   const bool succeeded = attempt(routine);
   tentative = outer;
+  return succeeded;
+}
+
+bool Machine::try_hushed(RoutineId routine) {
+  const std::uint64_t outer = std::exchange(watching, 0);
+  const bool succeeded = try_out(routine);
+  watching = outer;
   return succeeded;
 }
 

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <csetjmp>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <memory>
 #include <set>
@@ -82,23 +81,27 @@ class Machine final : public SheaveContext, public UtilityHost {
   /// Throws that Failure if the flag is true now.
   void check_interrupt();
 
-  /// While it lasts, generated code appends its signals to a list.
+  /// While it lasts, generated code reports signals. They are appended to the list as it ends.
   class Tracing {
    public:
-    Tracing(Machine& machine, std::vector<Signal>& signals) : machine_(machine) { machine.trace_into(&signals); }
+    Tracing(Machine& machine, std::vector<Signal>& signals) : machine_(machine), signals_(signals) {
+      machine.begin_trace();
+    }
     Tracing(const Tracing&) = delete;
     Tracing& operator=(const Tracing&) = delete;
-    ~Tracing() { machine_.trace_into(nullptr); }
+    ~Tracing() { machine_.end_trace(signals_); }
 
    private:
     Machine& machine_;
+    std::vector<Signal>& signals_;
   };
-  /// The next routine reports no signals. True if it would have.
-  bool hush() { return std::exchange(watching, 0) != 0; }
+  /// As `try_out`, without reporting signals.
+  bool try_hushed(RoutineId routine);
   /// Code that is run again until it converges takes back the signals of its earlier runs.
-  std::size_t trace_size() const { return trace_ == nullptr ? 0 : trace_->size(); }
+  std::size_t trace_size() const { return static_cast<std::size_t>(next_signal - trace_.get()); }
+  bool trace_is_full() const { return next_signal == last_signal; }
   void cut_trace(std::size_t size) {
-    if (trace_ != nullptr) shorten_trace(size);
+    if (size < trace_size()) shorten_trace(size);
   }
   /// The same for the loop that is being solved: it is marked once, and each evaluation rewinds.
   void mark_trace() { trace_mark_ = trace_size(); }
@@ -122,19 +125,6 @@ class Machine final : public SheaveContext, public UtilityHost {
   Scratch& scratch_memory() { return scratch_; }
   Memo& memo() { return *memo_; }
   const char* keep(const char* text);
-  void watch(SiteId place, std::uint32_t source, double a, double b) noexcept {
-    if (trace_->size() == trace_->capacity() && !extend_trace()) return;
-    if (Signal::kind_of(source) == Signal::Kind::Power) {
-      const bool is_high = std::abs(b) >= SHEAVE_HIGH_POWER;
-      source += (is_high ? SheaveGrowth : SheaveDivisor) - SheavePowerOf;
-      if (is_high) a = b * std::log(std::abs(a) + std::numeric_limits<double>::min());
-      b = 0;
-    }
-    const bool divides = Signal::kind_of(source) == Signal::Kind::Whole;
-    const double value = divides ? a / b : a - b;
-    trace_->emplace_back(place == kNone ? site : place, source, value,
-                         signal_rounding_ * std::abs(divides ? value : a));
-  }
   /// A message for a site of generated code, with its operands and, in a function, the equation that called it.
   Message message_at(Code code, SiteId place, const std::string& text);
   /// True the first time that it is asked for this site and caller.
@@ -149,17 +139,15 @@ class Machine final : public SheaveContext, public UtilityHost {
   [[noreturn]] void leave() override;
 
  private:
-  bool extend_trace() noexcept;
   void shorten_trace(std::size_t size);
-  void trace_into(std::vector<Signal>* signals);
+  void begin_trace();
+  void end_trace(std::vector<Signal>& signals);
   bool guard(const SheaveRoutine& routine);
   [[noreturn]] void throw_abandoned();
   SiteId caller_of(SiteId place) const;
 
   const Description& description_;
   const SheaveRoutine* routines_;
-  /// Of a signal, as a share of its operands. What comes from an iteration has more than rounding errors.
-  double signal_rounding_ = description_.followed_loops.empty() ? 1e-15 : 1e-12;
   MessageSink& messages_;
   Server& server_;
   std::vector<double> slots_;
@@ -170,7 +158,7 @@ class Machine final : public SheaveContext, public UtilityHost {
   std::set<std::pair<SiteId, SiteId>> warned_;
   /// The texts, by file, line and column.
   std::map<std::tuple<std::string, std::uint32_t, std::uint32_t>, std::set<std::string>> warnings_;
-  std::vector<Signal>* trace_ = nullptr;
+  std::unique_ptr<SheaveSignal[]> trace_;  // NOLINT(modernize-avoid-c-arrays): only the part that is used takes memory.
   std::size_t trace_mark_ = 0;
   std::jmp_buf* exit_ = nullptr;
   Message failure_;

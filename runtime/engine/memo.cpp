@@ -49,9 +49,10 @@ void Memo::cut_trace(std::size_t size) {
 }
 
 /// Reports a call's signals again, if the trace still has them.
-bool Memo::retrace(std::uint64_t stamp) {
+bool Memo::retrace(std::uint64_t stamp, std::uint64_t varying) {
   const std::size_t number = stamp % kMostStretches;
   if (number >= stretches_.size() || stretches_[number].stamp != stamp) return false;
+  if (stretches_[number].varying != varying) return false;
   machine_.retrace(stretches_[number].first, stretches_[number].end);
   return true;
 }
@@ -71,19 +72,20 @@ const void* Memo::recall(SheaveCall& call) noexcept {
     if (table.hits < kFewestHits) table.rest = kRest;
     table.tries = table.hits = 0;
   }
-  const Care care = call.checked == 0 ? Unchecked : machine_.watching == 0 ? Checked : Watched;
+  const Care care = call.checked == 0 ? Unchecked : machine_.varying == 0 ? Checked : Watched;
   const std::uint64_t tag = hash_of(call) | care;
   const std::uint32_t place = table.places == 0 ? kMostPlaces : table.index[index_of(tag, table.places)] ^ mark_of(tag);
   if (place < table.places) {
     const std::uint64_t* known = &table.cells[place * cells_of(call)];
     bool answers = (known[kTagCell] & kCareBits) >= std::min(care, Checked);
     for (std::size_t i = 0; answers && i < call.inputs; ++i) answers = known[kFirstInputCell + i] == inputs_of(call)[i];
-    if (answers && (care != Watched || retrace(known[kStampCell]))) {
+    if (answers && (care != Watched || retrace(known[kStampCell], machine_.varying))) {
       ++table.hits;
       return known + kFirstInputCell + call.inputs;
     }
   }
   call.tag = tag;
+  call.varying = machine_.varying;
   call.signals = static_cast<std::uint32_t>(machine_.trace_size());
   call.effects = machine_.effects;
   return nullptr;
@@ -119,10 +121,11 @@ void* Memo::remember(const SheaveCall& call) noexcept {
   known[kTagCell] = call.tag;
   known[kStampCell] = 0;
   for (std::size_t i = 0; i < call.inputs; ++i) known[kFirstInputCell + i] = inputs_of(call)[i];
-  if ((call.tag & kCareBits) == Watched && machine_.watching != 0 && stretches_.size() < kMostStretches &&
+  if ((call.tag & kCareBits) == Watched && !machine_.trace_is_full() && stretches_.size() < kMostStretches &&
       may_allocate()) {
     known[kStampCell] = ++stamps_ * kMostStretches + stretches_.size();
-    stretches_.push_back({known[kStampCell], call.signals, static_cast<std::uint32_t>(machine_.trace_size())});
+    stretches_.push_back(
+        {known[kStampCell], call.varying, call.signals, static_cast<std::uint32_t>(machine_.trace_size())});
   }
   return known + kFirstInputCell + call.inputs;
 }

@@ -40,15 +40,16 @@ class Memo {
     std::uint32_t rest = 0;  ///< How many more calls are passed over, because too few were found.
   };
 
-  /// Where a call's signals are in the trace. The stamp tells it from others, and holds its number.
+  /// Where a call's signals are in the trace, and which of its inputs varied. The stamp tells it from others, and holds
+  /// its number.
   struct Stretch {
-    std::uint64_t stamp;
+    std::uint64_t stamp, varying;
     std::uint32_t first, end;
   };
 
   bool may_allocate() const;
   void make_room(Table& table, const SheaveCall& call);
-  bool retrace(std::uint64_t stamp);
+  bool retrace(std::uint64_t stamp, std::uint64_t varying);
 
   Machine& machine_;
   std::vector<Table> tables_;

@@ -67,6 +67,7 @@ void Scratch::destroy_since(const char* mark) {
     const Passing last = passing_.back();
     if (last.block < block || (last.block == block && last.anchor < mark)) return;
     passing_.pop_back();
+    context_.varying = 0;
     last.object.destructor(&context_, nullptr, last.object.address);
   }
 }
@@ -80,6 +81,7 @@ void Scratch::destroy_kept() {
   while (!kept_.empty()) {
     const Object last = kept_.back();
     kept_.pop_back();
+    context_.varying = 0;
     last.destructor(&context_, nullptr, last.address);
   }
 }

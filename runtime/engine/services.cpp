@@ -87,7 +87,6 @@ const char* scratch_format(Machine& machine, double value, const char* format) {
 
 const Service kServices[] = {
     SERVICE(sheave_service),
-    SERVICE(sheave_watch),
     SERVICE(sheave_power),
     SERVICE(sheave_recall),
     SERVICE(sheave_remember),
@@ -137,10 +136,6 @@ using namespace sheave::runtime;
 void sheave_service(SheaveContext* context, uint32_t service, uint32_t index) {
   Machine& machine = machine_of(context);
   if (!serve(machine, static_cast<SheaveService>(service), index)) machine.leave();
-}
-
-void sheave_watch(SheaveContext* context, uint32_t site, uint32_t source, double a, double b) {
-  machine_of(context).watch(site, source, a, b);
 }
 
 double sheave_power(double base, double exponent) { return power(base, exponent); }

@@ -8,7 +8,7 @@
 
 namespace sheave::runtime {
 
-struct Signal {
+struct Signal : SheaveSignal {
   /// Those that generated code reports come first.
   enum class Kind : std::uint8_t {
     Corner = SheaveCorner,
@@ -28,22 +28,18 @@ struct Signal {
 
   static constexpr int kKindBits = SHEAVE_WATCH_BITS;
 
-  Signal() = default;
+  Signal() : SheaveSignal{kNone, 0, 0, 0} {}
+  Signal(const SheaveSignal& reported) : SheaveSignal(reported) {}  // NOLINT(google-explicit-constructor)
   Signal(Kind kind, SiteId equation, std::uint32_t number, double now, double rounding)
-      : site(equation), source(number << kKindBits | static_cast<std::uint32_t>(kind)), value(now), noise(rounding) {}
+      : SheaveSignal{equation, number << kKindBits | static_cast<std::uint32_t>(kind), now, rounding} {}
 
   Signal(SiteId equation, std::uint32_t operation, double now, double rounding)
-      : site(equation), source(operation), value(now), noise(rounding) {}
+      : SheaveSignal{equation, operation, now, rounding} {}
 
   static Kind kind_of(std::uint32_t source) { return static_cast<Kind>(source & ((1U << kKindBits) - 1)); }
   Kind kind() const { return kind_of(source); }
   /// The same for each turn of a loop, and for each call from one equation.
   std::uint64_t origin() const { return std::uint64_t{source} << 32U | site; }
-
-  SiteId site = kNone;       ///< The equation.
-  std::uint32_t source = 0;  ///< The number of the operation, and its kind.
-  double value = 0;
-  double noise = 0;  ///< Changes smaller than this are known to mean nothing.
 };
 
 }  // namespace sheave::runtime

@@ -192,3 +192,16 @@ def test_the_tips_of_tents_count_once_they_pass_zero(method, tmp_path):
         end M;""")
     area = (((np.arange(10) + 0.5) * 1e-4) ** 2 / 4).sum()
     assert final_values(source, "--select", "y", "--solver", method) == pytest.approx([area], rel=2e-3)
+
+
+@pytest.mark.parametrize("loop", ["u + sinh(u) = x + sinh(x)", "u + w = 2*x; (1 + x^2)*u - w = x^3"])
+def test_a_pulse_behind_a_loop_is_felt(loop, tmp_path):
+    source = tmp_path / "M.mo"
+    source.write_text(f"""
+        model M
+          Real x(start = 0, fixed = true), y(start = 0, fixed = true), u{", w" if "w" in loop else ""};
+        equation
+          der(x) = 1; {loop};
+          der(y) = 1 + 1e4*max(0, 1 - 1e4*abs(u - 0.7312));
+        end M;""")
+    assert final_values(source, "--select", "y") == pytest.approx([2], rel=1e-4)

@@ -47,7 +47,7 @@ Register to_integer(Frame& frame, Register x) {
   } else {
     x = frame.select(fits, x, frame.real(0));
   }
-  return frame.convert(frame.intrinsic("floor", x), frame.types.integer);
+  return frame.convert(frame.round("floor", x), frame.types.integer);
 }
 
 Register integer_division(Frame& frame, Builtin function, Register a, Register b) {
@@ -70,7 +70,7 @@ Register integer_division(Frame& frame, Builtin function, Register a, Register b
 Register division(Frame& frame, Builtin function, Register a, Register b) {
   if (!frame.is_real(a)) return integer_division(frame, function, a, b);
   if (frame.checked) frame.fault_if(frame.is_zero(b), SheaveDivisionByZero, a);
-  Register whole = frame.intrinsic(function == Builtin::Mod ? "floor" : "trunc", frame.divide(a, b));
+  Register whole = frame.round(function == Builtin::Mod ? "floor" : "trunc", frame.divide(a, b));
   return function == Builtin::Div ? whole : frame.subtract(a, frame.multiply(whole, b));
 }
 
@@ -90,9 +90,8 @@ Register elementary(Frame& frame, Builtin function, const Value& a, const Value&
   Registers arguments{frame.convert(a.data, frame.types.real)};
   if (b.type) arguments.push_back(frame.convert(b.data, frame.types.real));
   if (frame.checked) check_domain(frame, info.domain, arguments[0]);
-  if (function == Builtin::Sqrt || function == Builtin::Floor || function == Builtin::Ceil) {
-    return frame.intrinsic(std::string(info.name), arguments[0]);
-  }
+  if (function == Builtin::Sqrt) return frame.intrinsic("sqrt", arguments[0]);
+  if (function == Builtin::Floor || function == Builtin::Ceil) return frame.round(std::string(info.name), arguments[0]);
   return frame.call_pure(std::string(info.c_function), arguments);
 }
 
@@ -158,7 +157,7 @@ Register power(Frame& frame, Register base, Register exponent) {
     Register undefined = frame.both(frame.is_zero(base), frame.is_negative(real_exponent));
     if (frame.is_real(exponent)) {
       const std::optional<double> known = Frame::known_real(exponent);
-      Register whole = known ? frame.real(std::floor(*known)) : frame.intrinsic("floor", exponent);
+      Register whole = known ? frame.real(std::floor(*known)) : frame.round("floor", exponent);
       Register fractional = frame.compare(Comparison::Less, whole, exponent);
       undefined = frame.either(undefined, frame.both(frame.is_negative(base), fractional));
     }

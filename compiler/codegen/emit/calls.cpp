@@ -52,8 +52,8 @@ Register write_adapter(Frame& creator, const ir::Expr* expr, const std::vector<V
   const ir::Function& signature = *expr->type->function;
   std::vector<MachineType> parameters = parameter_types(creator.types, signature);
   parameters.push_back(creator.types.pointer);
-  Register code = creator.module.define("", result_type(creator.types, signature), parameters, Module::Linkage::Private,
-                                        creator.unit.optimized);
+  Register code =
+      creator.module.define("", result_type(creator.types, signature), parameters, Module::Linkage::Private);
   Frame frame(creator.unit, code, kContextParameter);
   frame.checked = creator.checked;
   frame.place = expr->place;
@@ -70,6 +70,7 @@ Register write_adapter(Frame& creator, const ir::Expr* expr, const std::vector<V
   for (Value& argument : arguments) {
     if (!argument.type) argument = passed.at(next++);
   }
+  frame.signals.pass_on_all();
   frame.finish(pass_outputs(frame, signature, call(frame, *expr->function, arguments)));
   return code;
 }
@@ -116,7 +117,7 @@ Register pass_outputs(Frame& frame, const ir::Function& function, const std::vec
 }
 
 std::vector<Value> call(Frame& frame, const ir::Function& function, const std::vector<Value>& arguments) {
-  return call_code(frame, frame.unit.function(function, frame.checked, frame.watching), function, arguments, nullptr);
+  return call_code(frame, frame.code_for(function), function, arguments, nullptr);
 }
 
 std::vector<Value> invoke(Frame& frame, const Value& function, const std::vector<Value>& arguments) {

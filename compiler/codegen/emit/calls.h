@@ -26,7 +26,7 @@ std::vector<Value> received_inputs(Frame& frame, const ir::Function& function);
 /// Writes the outputs to the results, and gives what is to be returned, or null.
 Register pass_outputs(Frame& frame, const ir::Function& function, const std::vector<Value>& outputs);
 
-/// These give all the outputs.
+/// These give all the outputs. Signals::pass_on comes first.
 std::vector<Value> call(Frame& frame, const ir::Function& function, const std::vector<Value>& arguments);
 std::vector<Value> invoke(Frame& frame, const Value& function, const std::vector<Value>& arguments);
 

@@ -1,5 +1,7 @@
 #include "compiler/codegen/emit/divisors.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -23,7 +25,7 @@ Divisors::Divisors(Writer& writer, const ir::Function& function) : writer_(write
   // The names that expressions bind get new values without an assignment.
   std::unordered_set<const ir::Local*> variables(function.creation_order.begin(), function.creation_order.end());
   for (const ir::FunctionVariable& input : function.inputs) variables.insert(input.local);
-  std::unordered_set<const ir::Expr*> seen;
+  llvm::DenseSet<const ir::Expr*> seen;
   const auto visit = [&](const ir::Expr* node) {
     if (!node->has_locals || !seen.insert(node).second) return false;
     const std::optional<Watch> watch = watch_of(node, true);
@@ -42,6 +44,10 @@ Divisors::Divisors(Writer& writer, const ir::Function& function) : writer_(write
 Register Divisors::flag_of(const ir::Expr* operand) const {
   const auto found = std::ranges::find(entries_, path_of(operand), &Entry::path);
   return found == entries_.end() ? nullptr : found->flag;
+}
+
+void Divisors::forget() {
+  for (const Entry& entry : entries_) writer_.store(writer_.word(0), entry.flag);
 }
 
 void Divisors::note_assignment(const ir::Expr* target) {

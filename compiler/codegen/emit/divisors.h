@@ -18,6 +18,8 @@ class Divisors {
   Register flag_of(const ir::Expr* operand) const;
   /// Clears the flags of what an assignment to this target may change.
   void note_assignment(const ir::Expr* target);
+  /// Clears all flags.
+  void forget();
 
  private:
   /// A variable of the function, or a field of one.

@@ -64,13 +64,11 @@ Value Expressions::value(const Expr* expr) {
 std::vector<Value> Expressions::outputs(const Expr* expr) {
   if (const auto entry = known_.find(expr); entry != known_.end()) return entry->second;
   const AtPlace at(frame_, expr);
-  std::vector<Value> results;
-  if (expr->op == Op::Call) {
-    results = call(frame_, *expr->function, values(expr->operands()));
-  } else {
-    const Value function = value(expr->operand(0));
-    results = invoke(frame_, function, values(expr->operands().subspan(1)));
-  }
+  const std::vector<Value> operands = values(expr->operands());
+  frame_.signals.pass_on(expr->operands());
+  std::vector<Value> results = expr->op == Op::Call
+                                   ? call(frame_, *expr->function, operands)
+                                   : invoke(frame_, operands[0], {operands.begin() + 1, operands.end()});
   remember(expr, results);
   return results;
 }
@@ -83,7 +81,7 @@ std::vector<Value> Expressions::values(ir::Exprs exprs) {
 }
 
 void Expressions::remember(const Expr* expr, std::vector<Value> values) {
-  known_.emplace(expr, std::move(values));
+  known_.try_emplace(expr, std::move(values));
   known_order_.push_back(expr);
 }
 
@@ -155,7 +153,8 @@ Register Expressions::compute_simple(const Expr* expr) {
     Register second = watch->second < 0 ? nullptr
                       : exponent        ? frame_.real(*exponent)
                                         : simple(expr->operand(watch->second));
-    frame_.watch(watch->kind, first, second, expr->operand(watch->first));
+    frame_.signals.report(watch->kind, expr->operand(watch->first), first,
+                          second ? expr->operand(watch->second) : nullptr, second);
   }
   switch (expr->op) {
     case Op::Literal: {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <unordered_map>
 
 #include "compiler/codegen/emit/frame.h"
@@ -65,7 +67,7 @@ class Expressions {
 
   Frame& frame_;
   std::unordered_map<const ir::Local*, Binding> bindings_;
-  std::unordered_map<const ir::Expr*, std::vector<Value>> known_;
+  llvm::DenseMap<const ir::Expr*, std::vector<Value>> known_;
   std::vector<const ir::Expr*> known_order_;
 };
 

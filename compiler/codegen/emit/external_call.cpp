@@ -82,7 +82,7 @@ class ExternalCall {
     if (!function_.is_constructor()) return;
     const Value made = expressions_.value_of(function_.outputs[0].local);
     frame_.call("sheave_adopt", frame_.types.none,
-                {frame_.context, made.data, frame_.unit.function(*made.type->function, true, Watching::Maybe)});
+                {frame_.context, made.data, frame_.unit.function(*made.type->function, true)});
   }
 
  private:
@@ -170,13 +170,11 @@ class ExternalCall {
     }
     std::array<bool, 2> general{};
     classify(type, 0, general);
-    std::array<MachineType, 2> parts{};
-    for (std::size_t i = 0; i < parts.size(); ++i)
-      parts.at(i) = general.at(i) ? frame_.types.integer : frame_.types.real;
-    const auto count = static_cast<unsigned>(round_up(size, kCellBytes) / kCellBytes);
-    frame_.store(
-        frame_.call(symbol, LLVMStructTypeInContext(frame_.module.context(), parts.data(), count, 0), arguments_),
-        memory);
+    std::vector<MachineType> parts(static_cast<std::size_t>(round_up(size, kCellBytes) / kCellBytes));
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = general.at(i) ? frame_.types.integer : frame_.types.real;
+    std::int64_t cell = 0;
+    for (Register part : frame_.call_for_parts(symbol, parts, arguments_))
+      frame_.store(part, frame_.cell(memory, cell++));
   }
 
   void transfer(const Copy& copy, Direction direction) {

@@ -33,42 +33,26 @@ void Frame::fault_if(Register condition, SheaveFault kind, Register a, Register 
   fail_if(condition, [&] { fault(kind, a, b); });
 }
 
-void Frame::watch(SheaveWatch kind, Register a, Register b, const ir::Expr* operand) {
-  const bool divides = kind == SheaveDivisor || kind == SheavePowerOf;
-  Register flag = divides && divisors ? divisors->flag_of(operand) : nullptr;
-  Register source = word(unit.context.next_watch() << SHEAVE_WATCH_BITS | kind);
-  Register watched = watching == Watching::Maybe
-                         ? compare(Comparison::NotEqual, load(types.word, watching_flag()), word(0))
-                         : boolean(watching == Watching::Yes);
-  when(watched, [&] {
-    Register first = a ? convert(a, types.real) : real(0);
-    Register second = b ? convert(b, types.real) : real(kind == SheaveWhole ? 1 : 0);
-    const auto report = [&] {
-      call("sheave_watch", types.none, {context, step ? site() : word(runtime::kNone), source, first, second});
-    };
-    if (!flag) return report();
-    // A high power is another signal than its base.
-    Register high = either(compare(Comparison::GreaterEqual, second, real(SHEAVE_HIGH_POWER)),
-                           compare(Comparison::LessEqual, second, real(-SHEAVE_HIGH_POWER)));
-    Register reported = load(types.word, flag);
-    store(either(reported, convert(invert(high), types.word)), flag);
-    when(either(is_zero(reported), high), report);
-  });
+Register Frame::field_of(const Tally& tally, std::size_t offset) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&tally) + offset;
+  return LLVMConstIntToPtr(integer(static_cast<std::int64_t>(address)), types.pointer);
 }
 
 void Frame::begin_tally(const Piece& piece) {
-  std::optional<std::deque<Tally>>& tallies = unit.context.tallies;
-  if (!tallies || unit.optimized || piece.nodes == 0 || piece.nodes > kMostOptimizedPiece) return;
-  Tally& own = tallies->emplace_back();
-  own.piece = piece;
-  static_assert(sizeof(Tally::Version) == 2 * kCellBytes);
-  Register first = LLVMConstIntToPtr(integer(reinterpret_cast<std::intptr_t>(own.versions.data())), types.pointer);
-  Register watched = convert(convert(load(types.word, watching_flag()), types.boolean), types.integer);
-  Register version = cell(first, add(watched, watched));
-  Register code = load_volatile(types.pointer, version);
+  if (!unit.context.tallies || unit.optimized || piece.nodes == 0 || piece.nodes > kMostOptimizedPiece) return;
+  const Tally& own = unit.context.add_tally(piece);
+  Register code = load_volatile(types.pointer, field_of(own, offsetof(Tally, code)));
   when(compare(Comparison::NotEqual, code, zero(types.pointer)), [&] { hand_over(code); });
-  work_ = cell(version, 1);
+  work_ = field_of(own, offsetof(Tally, work));
   tally(piece.nodes);
+}
+
+Register Frame::code_for(const ir::Function& function) {
+  Register code = unit.function(function, checked);
+  const Tally* tally = unit.optimized && !unit.copies(function) ? unit.context.tally_of(function, checked) : nullptr;
+  if (!tally) return code;
+  Register upgraded = load(types.pointer, field_of(*tally, offsetof(Tally, code)));
+  return select(is_zero(upgraded), code, upgraded);
 }
 
 void Frame::tally(std::size_t nodes) {

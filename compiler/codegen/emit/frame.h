@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "compiler/codegen/emit/divisors.h"
 #include "compiler/codegen/emit/layout.h"
+#include "compiler/codegen/emit/signals.h"
 #include "compiler/codegen/emit/unit.h"
 #include "compiler/codegen/llvm/writer.h"
 
@@ -43,7 +43,7 @@ class Frame : public Writer {
   StepOperands* step = nullptr;  ///< Null in a function of the model.
   Place place;                   ///< Of what is being written, in a function of the model.
   bool checked = true;           ///< A value outside a function's domain is a fault.
-  Watching watching = Watching::Maybe;
+  Signals signals{*this};
   std::int64_t stack_cells = 1024;  ///< How much more of the stack temporary values may take.
 
   // Faults
@@ -53,17 +53,17 @@ class Frame : public Writer {
   void fault_if(Register condition, SheaveFault kind, Register a, Register b = nullptr);
   Register context_field(std::size_t offset) { return element(types.byte, context, integer(offset)); }
 
-  // Signals
-  /// Reports numbers of any type to the solver, if it is watching. Either may be null.
-  /// `operand` is the expression for `a`, if there is one.
-  void watch(SheaveWatch kind, Register a, Register b, const ir::Expr* operand = nullptr);
-  std::optional<Divisors> divisors;  ///< In a function of the model that is checked.
-  Register watching_flag() { return context_field(offsetof(SheaveContext, watching)); }
+  /// floor, ceil or trunc, which not every processor has an instruction for.
+  Register round(const std::string& name, Register x) {
+    return unit.optimized ? intrinsic(name, x) : call_pure(name, {x});
+  }
 
   // Upgrades
   /// At the start of a piece's quick code: goes to its optimised code once there is any, and counts the call until
   /// then.
   void begin_tally(const Piece& piece);
+  /// The code to call for a function of the model. Optimised code goes to other such code directly.
+  Register code_for(const ir::Function& function);
   /// Counts more work, if `begin_tally` has found that the piece can be upgraded.
   void tally(std::size_t nodes);
 
@@ -118,6 +118,8 @@ class Frame : public Writer {
 
  private:
   void assign_array(const Value& array, Register descriptor, Register floor);
+
+  Register field_of(const Tally& tally, std::size_t offset);
 
   int allocations_ = 0;
   Register work_ = nullptr;  ///< The address of the tally's count.

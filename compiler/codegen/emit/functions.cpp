@@ -8,7 +8,6 @@
 #include "compiler/codegen/emit/expressions.h"
 #include "compiler/codegen/emit/external_call.h"
 #include "compiler/codegen/emit/remembered.h"
-#include "compiler/codegen/plan/watches.h"
 #include "compiler/support/diagnostics.h"
 #include "compiler/symbolic/forms.h"
 
@@ -33,10 +32,9 @@ constexpr std::size_t kNodesOfTurn = 20;
 /// one that leaves a variable pointing to new memory raises the floor instead.
 class FunctionWriter {
  public:
-  FunctionWriter(Unit& unit, const Piece& piece, Register code, Watching watching)
+  FunctionWriter(Unit& unit, const Piece& piece, Register code)
       : function_(*piece.function), frame_(unit, code, kContextParameter), expressions_(frame_) {
     frame_.checked = piece.checked;
-    frame_.watching = watching;
     frame_.place = function_.place;
     if (piece.checked) unit.context.begin_watches(&function_);
     // A recursive function's share of the stack is estimated for one frame.
@@ -46,7 +44,7 @@ class FunctionWriter {
   void write() {
     const Frame::Mark entry = frame_.mark();
     Register depth = enter();
-    if (frame_.checked) frame_.divisors.emplace(frame_, function_);
+    if (frame_.checked) frame_.signals.begin_function(function_);
     receive_inputs();
     if (has_effects(function_)) count_effect();
     for (const ir::Local* local : function_.creation_order) create(declaration_of(local));
@@ -54,7 +52,7 @@ class FunctionWriter {
     frame_.store(frame_.scratch(), floor_);
 
     exit_ = frame_.new_block();
-    if (function_.external && frame_.checked) frame_.watch(SheaveOpaque, nullptr, nullptr);
+    if (function_.external) frame_.signals.report_opaque();
     if (function_.external) call_external(frame_, expressions_, function_);
     write(function_.body);
     frame_.jump(exit_);
@@ -212,7 +210,7 @@ class FunctionWriter {
     } else {
       frame_.assign(frame_.conform(value, target->type), expressions_.address(target), floor_);
     }
-    if (frame_.divisors) frame_.divisors->note_assignment(target);
+    frame_.signals.note_assignment(target);
     if (holds(*target->type, TypeKind::String) || holds(*target->type, TypeKind::Object))
       frame_.store(frame_.scratch(), floor_);
   }
@@ -255,7 +253,6 @@ class FunctionWriter {
       case StatementKind::Break:
         return leave_for(loop_exit_);
       case StatementKind::Return:
-        if (was_watching_) frame_.store(was_watching_, frame_.watching_flag());
         return leave_for(exit_);
       case StatementKind::Assert:
         return write_assert(statement);
@@ -331,11 +328,7 @@ class FunctionWriter {
   }
 
   void write_loop(const Statement& statement, FunctionRef<Register()> goes_on, FunctionRef<void()> advance) {
-    // An iteration reports only its first test, and its result is seen through what uses it.
-    const bool hushes = frame_.checked && !was_watching_ && is_iteration(statement);
-    if (hushes) was_watching_ = frame_.load(frame_.types.word, frame_.watching_flag());
-    const Watching outer_watching = frame_.watching;
-    if (hushes && outer_watching == Watching::Yes) frame_.watching = Watching::Maybe;
+    const bool hushes = frame_.signals.begin_loop(statement);
     Block head = frame_.new_block();
     frame_.jump(head);
     frame_.move_to(head);
@@ -344,10 +337,7 @@ class FunctionWriter {
     Block outer_exit = std::exchange(loop_exit_, frame_.new_block());
     frame_.branch(condition, body, loop_exit_);
     frame_.move_to(body);
-    if (hushes) {
-      frame_.store(frame_.word(0), frame_.watching_flag());
-      frame_.watching = Watching::No;
-    }
+    if (hushes) frame_.signals.hush();
     frame_.tally(kNodesOfTurn);
     write(statement.branches[0].body);
     at(statement.place);
@@ -355,8 +345,7 @@ class FunctionWriter {
     heed_interrupt();
     frame_.jump(head);
     frame_.move_to(std::exchange(loop_exit_, outer_exit));
-    frame_.watching = outer_watching;
-    if (hushes) frame_.store(std::exchange(was_watching_, nullptr), frame_.watching_flag());
+    if (hushes) frame_.signals.end_iteration();
   }
 
   void write_assert(const Statement& statement) {
@@ -376,24 +365,22 @@ class FunctionWriter {
   Register floor_ = nullptr;  ///< The address of the floor; null while the variables are made.
   Block exit_ = nullptr;
   Block loop_exit_ = nullptr;
-  Register was_watching_ = nullptr;  ///< Inside an iteration, the flag as it was before.
 };
 
 }  // namespace
 
 Register define_function(Unit& unit, const std::string& symbol, const ir::Function& function, Module::Linkage linkage) {
   const MachineTypes& types = unit.module.types();
-  return unit.module.define(symbol, result_type(types, function), parameter_types(types, function), linkage,
-                            unit.optimized);
+  return unit.module.define(symbol, result_type(types, function), parameter_types(types, function), linkage);
 }
 
-void write_function(Unit& unit, const Piece& piece, Register code, Watching watching) {
+void write_function(Unit& unit, const Piece& piece, Register code) {
   const ir::Function& function = *piece.function;
   if (function.partial_of) {
     throw Error(Code::Unsupported, function.place, "the partial derivative '{}' cannot be called from here",
                 function.name.str());
   }
-  FunctionWriter(unit, piece, code, watching).write();
+  FunctionWriter(unit, piece, code).write();
 }
 
 }  // namespace sheave::codegen

@@ -14,15 +14,14 @@ constexpr std::size_t kSlots = 0;
 constexpr std::size_t kContext = 1;
 constexpr std::size_t kWords = 2;
 
-/// LLVM's time grows faster than the size of a function.
+/// So that threads can share the work, and no frame is very large.
 constexpr std::size_t kMostDispatcherNodes = 4000;
 /// Of the functions that are optimised before they have run. This many take about a second.
 constexpr std::size_t kOptimizedFunctionsBudget = 30000;
 
 Register define_runner(Unit& unit, const std::string& name, MachineType result) {
   const MachineTypes& types = unit.module.types();
-  return unit.module.define(name, result, {types.pointer, types.pointer, types.pointer}, Module::Linkage::Shared,
-                            unit.optimized);
+  return unit.module.define(name, result, {types.pointer, types.pointer, types.pointer}, Module::Linkage::Shared);
 }
 
 std::size_t nodes_of(const Kernel& kernel, const Shapes& shapes) {
@@ -108,8 +107,7 @@ void write_kernels(const Plan& plan, const Shapes& shapes, Units& units, Effort 
     const Kernel& kernel = plan.kernels[i];
     if (is_inline(kernel, shapes) || kernel.loop != (effort == Effort::Loops)) continue;
     const Piece piece{.kernel = &kernel, .nodes = nodes_of(kernel, shapes)};
-    units.write(effort, piece.nodes,
-                [&](Unit& unit) { write_piece(unit, name_of(i), piece, shapes, Watching::Maybe); });
+    units.write(effort, piece.nodes, [&](Unit& unit) { write_piece(unit, name_of(i), piece, shapes); });
   }
 }
 
@@ -122,22 +120,20 @@ void write_functions(const Plan& plan, const Shapes& shapes, Units& units) {
     const bool optimize = often.contains(piece->function) && piece->nodes <= std::min(budget, kMostOptimizedPiece);
     if (optimize) budget -= piece->nodes;
     units.write(optimize ? Effort::Most : Effort::Least, piece->nodes, [&](Unit& unit) {
-      write_piece(unit, context.symbol(*piece->function, piece->checked), *piece, shapes, Watching::Maybe);
+      write_piece(unit, context.symbol(*piece->function, piece->checked), *piece, shapes);
     });
   }
 }
 
 }  // namespace
 
-void write_piece(Unit& unit, const std::string& symbol, const Piece& piece, const Shapes& shapes, Watching watching) {
+void write_piece(Unit& unit, const std::string& symbol, const Piece& piece, const Shapes& shapes) {
   if (piece.function) {
-    return write_function(unit, piece, define_function(unit, symbol, *piece.function, Module::Linkage::Shared),
-                          watching);
+    return write_function(unit, piece, define_function(unit, symbol, *piece.function, Module::Linkage::Shared));
   }
   Register function = define_runner(unit, symbol, unit.module.types().none);
   unit.module.set_attribute(function, "noalias", kWords + 1);
   Frame frame(unit, function, kContext);
-  frame.watching = watching;
   frame.begin_tally(piece);
   KernelWriter(frame, *piece.kernel, frame.parameter(kSlots), frame.parameter(kWords)).write(shapes);
   frame.finish();

@@ -13,6 +13,6 @@ inline constexpr const char* kRunSymbol = "sheave_run";
 void write_routines(const Plan& plan, const Shapes& shapes, Units& units);
 
 /// Defines a piece's code under this symbol.
-void write_piece(Unit& unit, const std::string& symbol, const Piece& piece, const Shapes& shapes, Watching watching);
+void write_piece(Unit& unit, const std::string& symbol, const Piece& piece, const Shapes& shapes);
 
 }  // namespace sheave::codegen

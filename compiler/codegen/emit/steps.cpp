@@ -1,7 +1,6 @@
 #include "compiler/codegen/emit/steps.h"
 
 #include <bit>
-#include <utility>
 
 #include "compiler/codegen/emit/calls.h"
 
@@ -20,7 +19,7 @@ void KernelWriter::write(const Shapes& shapes) {
   };
   frame_.step = this;
   frame_.unit.context.begin_watches(&kernel_);
-  const Watching watching = std::exchange(frame_.watching, kernel_.watched ? frame_.watching : Watching::No);
+  frame_.signals.begin_steps(kernel_.watched);
   rows_ = frame_.integer(kernel_.rows);
   if (kernel_.loop) {
     if (kernel_.rows == 0) rows_ = word(frame_.integer(0));
@@ -28,7 +27,6 @@ void KernelWriter::write(const Shapes& shapes) {
     for (std::uint32_t i = 0; i < kernel_.given_words; ++i) given_.push_back(word(frame_.integer(i)));
   }
   frame_.repeat(rows_, write_row, kernel_.independent);
-  frame_.watching = watching;
   frame_.step = nullptr;
 }
 

@@ -18,6 +18,18 @@ runtime::SiteId Context::site(Place place) {
   return entry->second;
 }
 
+const Tally& Context::add_tally(const Piece& piece) {
+  Tally& tally = tallies.value().emplace_back();
+  tally.piece = piece;
+  if (piece.function) tallies_[{piece.function, piece.checked}] = &tally;
+  return tally;
+}
+
+const Tally* Context::tally_of(const ir::Function& function, bool checked) const {
+  const auto entry = tallies_.find({&function, checked});
+  return entry == tallies_.end() ? nullptr : entry->second;
+}
+
 std::string Context::import(const ir::Function& function) {
   if (std::find(imports_.begin(), imports_.end(), &function) == imports_.end()) imports_.push_back(&function);
   return externals_.symbol(function);
@@ -50,18 +62,22 @@ std::optional<Piece> Context::next_unwritten() {
   return piece;
 }
 
-Register Unit::function(const ir::Function& function, bool checked, Watching watching) {
+bool Unit::copies(const ir::Function& function) {
   constexpr std::size_t kMostCopiedNodes = 100;
-  checked |= function.external.has_value();
+  if (!optimized || function.external) return false;
   const CallGraph::Summary summary = context.calls.summary(function);
-  if (!optimized || function.external || summary.recursive || summary.own_nodes > kMostCopiedNodes ||
-      context.calls.is_remembered(function)) {
+  return !summary.recursive && summary.own_nodes <= kMostCopiedNodes && !context.calls.is_remembered(function);
+}
+
+Register Unit::function(const ir::Function& function, bool checked) {
+  checked |= function.external.has_value();
+  if (!copies(function)) {
     std::vector<MachineType> parameters = parameter_types(module.types(), function);
     return module.function(context.symbol(function, checked),
                            LLVMFunctionType(result_type(module.types(), function), parameters.data(),
                                             static_cast<unsigned>(parameters.size()), 0));
   }
-  const Copy copy{&function, checked, watching};
+  const Copy copy{&function, checked};
   Register& code = copies_[copy];
   if (!code) {
     code = define_function(*this, "", function, Module::Linkage::Private);
@@ -72,8 +88,8 @@ Register Unit::function(const ir::Function& function, bool checked, Watching wat
 
 void Unit::finish() {
   for (; !unwritten_.empty(); unwritten_.pop_front()) {
-    const auto [function, checked, watching] = unwritten_.front();
-    write_function(*this, {function, checked}, copies_[unwritten_.front()], watching);
+    const auto [function, checked] = unwritten_.front();
+    write_function(*this, {function, checked}, copies_[unwritten_.front()]);
   }
 }
 

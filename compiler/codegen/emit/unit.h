@@ -1,11 +1,9 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <deque>
 #include <map>
 #include <optional>
-#include <tuple>
 #include <unordered_map>
 
 #include "compiler/codegen/llvm/module.h"
@@ -18,9 +16,6 @@
 namespace sheave::codegen {
 
 inline constexpr const char* kConstantsSymbol = "sheave_constants";
-
-/// What is known, as code is written, of whether the solver is watching signals.
-enum class Watching : std::uint8_t { No, Yes, Maybe };
 
 /// What becomes one function of machine code: a function of the model, or else a kernel.
 struct Piece {
@@ -35,13 +30,9 @@ inline constexpr std::size_t kMostOptimizedPiece = 8000;
 
 /// Where a piece's quick code counts its work, and finds the optimised code that is to be called in its place.
 struct Tally {
-  struct Version {
-    std::atomic<void*> code = nullptr;
-    std::atomic<std::uint64_t> work = 0;  ///< In nodes. Threads may lose each other's counts.
-  };
-
   Piece piece;
-  std::array<Version, 2> versions{};  ///< By Watching.
+  std::atomic<void*> code = nullptr;
+  std::atomic<std::uint64_t> work = 0;  ///< In nodes. Threads may lose each other's counts.
 };
 
 /// What all of a model's code shares.
@@ -54,6 +45,10 @@ class Context {
   CallGraph calls;
   /// Nothing unless the code is to be upgraded as it runs.
   std::optional<std::deque<Tally>> tallies;
+
+  const Tally& add_tally(const Piece& piece);
+  /// Null if the function has none yet.
+  const Tally* tally_of(const ir::Function& function, bool checked) const;
 
   /// The site of a place inside a function.
   runtime::SiteId site(Place place);
@@ -81,6 +76,7 @@ class Context {
   std::uint32_t watch_ = 0, watches_ = 0;
   std::unordered_map<const ir::Function*, std::uint32_t> numbers_;
   std::map<std::pair<const ir::Function*, bool>, std::string> symbols_;
+  std::map<std::pair<const ir::Function*, bool>, const Tally*> tallies_;
   std::deque<Piece> unwritten_;
 };
 
@@ -94,15 +90,16 @@ class Unit {
   const Effort effort;
   const bool optimized = effort != Effort::Least;
 
-  /// The code to call for a function. An optimised unit has its own copies of small ones, for the sake of inlining;
-  /// `finish` writes those.
-  Register function(const ir::Function& function, bool checked, Watching watching);
+  /// The code to call for a function.
+  Register function(const ir::Function& function, bool checked);
+  /// An optimised unit has its own copies of small functions, for the sake of inlining. `finish` writes those.
+  bool copies(const ir::Function& function);
   void finish();
   /// The address of the elements of a small array of literals, which the optimiser can see; otherwise null.
   Register literals(const ir::Expr* array);
 
  private:
-  using Copy = std::tuple<const ir::Function*, bool, Watching>;
+  using Copy = std::pair<const ir::Function*, bool>;
 
   std::map<Copy, Register> copies_;
   std::deque<Copy> unwritten_;

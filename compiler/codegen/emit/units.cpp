@@ -9,7 +9,7 @@
 namespace sheave::codegen {
 namespace {
 
-/// Each takes LLVM some tens of milliseconds, beside which the cost of one more unit is small.
+/// Each takes some milliseconds at least, beside which the cost of one more unit is small.
 constexpr std::size_t kQuickNodes = 3000, kOptimizedNodes = 1000;
 
 bool is_running(const std::future<std::string>& object) {

@@ -11,6 +11,7 @@
 #include <map>
 
 #include "compiler/codegen/llvm/powers.h"
+#include "compiler/codegen/quick/translate.h"
 #include "compiler/support/diagnostics.h"
 #include "runtime/engine/services.h"
 
@@ -56,13 +57,13 @@ LLVMTargetRef target() {
   return x86;
 }
 
-LLVMTargetMachineRef new_machine(Processor processor, bool optimize) {
+LLVMTargetMachineRef new_machine(Processor processor) {
   static const std::string host_name = owned(LLVMGetHostCPUName(), LLVMDisposeMessage).get();
   static const std::string host_features = owned(LLVMGetHostCPUFeatures(), LLVMDisposeMessage).get();
   const bool host = processor == Processor::Host;
-  return LLVMCreateTargetMachine(
-      target(), kTriple, host ? host_name.c_str() : "x86-64", host ? host_features.c_str() : "",
-      optimize ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelSmall);
+  return LLVMCreateTargetMachine(target(), kTriple, host ? host_name.c_str() : "x86-64",
+                                 host ? host_features.c_str() : "", LLVMCodeGenLevelLess, LLVMRelocPIC,
+                                 LLVMCodeModelSmall);
 }
 
 void verify(const Module& module) {
@@ -75,7 +76,13 @@ void verify(const Module& module) {
 }  // namespace
 
 std::string assemble(Module& module, Processor processor, Effort effort) {
-  const auto machine = owned(new_machine(processor, effort != Effort::Least), LLVMDisposeTargetMachine);
+  if (effort == Effort::Least) return quick::translate(module);
+  // A machine takes a millisecond or two to get ready, so each thread keeps its own.
+  thread_local const std::array machines{owned(new_machine(Processor::Host), LLVMDisposeTargetMachine),
+                                         owned(new_machine(Processor::Generic), LLVMDisposeTargetMachine)};
+  const auto& machine = machines.at(static_cast<std::size_t>(processor));
+  // Code that a run is waiting for is made in half the time so, and is hardly slower.
+  LLVMSetTargetMachineFastISel(machine.get(), effort == Effort::Most && processor == Processor::Host);
   LLVMSetTarget(module.get(), kTriple);
   LLVMSetModuleDataLayout(module.get(), owned(LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData).get());
   verify(module);
@@ -103,7 +110,7 @@ Linker::Linker(const std::vector<Import>& imports)
       failure_(std::make_unique<std::string>()) {
   LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
   LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(
-      builder, LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(new_machine(Processor::Generic, false)));
+      builder, LLVMOrcJITTargetMachineBuilderCreateFromTargetMachine(new_machine(Processor::Generic)));
   LLVMOrcLLJITRef jit = nullptr;
   check(LLVMOrcCreateLLJIT(&jit, builder));
   jit_.reset(jit);

@@ -27,15 +27,11 @@ Module::~Module() {
 }
 
 Register Module::define(const std::string& name, MachineType result, std::vector<MachineType> parameters,
-                        Linkage linkage, bool optimized) {
+                        Linkage linkage) {
   MachineType type = LLVMFunctionType(result, parameters.data(), static_cast<unsigned>(parameters.size()), 0);
   Register defined = function(name, type);
   set_linkage(defined, linkage);
   set_attribute(defined, "nounwind");
-  if (!optimized) {
-    set_attribute(defined, "noinline");
-    set_attribute(defined, "optnone");
-  }
   return defined;
 }
 

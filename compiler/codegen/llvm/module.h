@@ -20,7 +20,7 @@ struct MachineTypes {
 
 /// How hard LLVM works on a module. The results are the same.
 enum class Effort : std::uint8_t {
-  Least,
+  Least,  ///< None: see quick/translate.h.
   Loops,  ///< For kernels that are loops: they are vectorised.
   Most,   ///< Short loops are also unrolled, so that what their turns have in common is computed once.
 };
@@ -40,8 +40,7 @@ class Module {
   const MachineTypes& types() const { return types_; }
 
   /// Adds a function that is to get a body. A Shared one can be called from the program's other modules.
-  Register define(const std::string& name, MachineType result, std::vector<MachineType> parameters, Linkage linkage,
-                  bool optimized);
+  Register define(const std::string& name, MachineType result, std::vector<MachineType> parameters, Linkage linkage);
   /// The function of this name, declared if it is new.
   Register function(const std::string& name, MachineType type);
   /// Sets an attribute of a function, or of its parameter number `index`, from 1.

@@ -53,7 +53,7 @@ void specialize_powers(Module& module) {
     Register exponent = LLVMGetOperand(call, 1);
     Register& special = by_exponent[exponent];
     if (!special) {
-      special = module.define("", real, {real, real}, Module::Linkage::Private, true);
+      special = module.define("", real, {real, real}, Module::Linkage::Private);
       module.set_attribute(special, "alwaysinline");
       Writer writer(module, special);
       writer.finish(write_power(writer, writer.parameter(0), *Writer::known_real(exponent)));

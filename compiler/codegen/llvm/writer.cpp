@@ -49,10 +49,9 @@ Register Writer::divide(Register a, Register b) {
 }
 
 std::pair<Register, Register> Writer::overflowing(const std::string& operation, Register a, Register b) {
-  std::array parts{types.integer, types.boolean};
-  Register pair = call("llvm." + operation + ".with.overflow.i64",
-                       LLVMStructTypeInContext(module.context(), parts.data(), parts.size(), 0), {a, b});
-  return {LLVMBuildExtractValue(builder_, pair, 0, ""), LLVMBuildExtractValue(builder_, pair, 1, "")};
+  const Registers parts =
+      call_for_parts("llvm." + operation + ".with.overflow.i64", {types.integer, types.boolean}, {a, b});
+  return {parts[0], parts[1]};
 }
 
 Register Writer::compare(Comparison comparison, Register a, Register b) {
@@ -65,8 +64,6 @@ Register Writer::compare(Comparison comparison, Register a, Register b) {
 }
 
 Register Writer::select(Register condition, Register a, Register b) {
-  // The fast instruction selector has no select of single bits.
-  if (LLVMTypeOf(a) == types.boolean) return either(both(condition, a), both(invert(condition), b));
   // LLVM splits the block at many a select, at a cost in proportion to the block's length.
   constexpr std::size_t kMostInBlock = 32;
   if (++selects_ % kMostInBlock == 0) {
@@ -121,6 +118,14 @@ Register Writer::call(Register function, MachineType result, Registers arguments
 Register Writer::call(const std::string& name, MachineType result, Registers arguments) {
   Register function = module.function(name, signature(result, arguments));
   return call(function, result, std::move(arguments));
+}
+
+Registers Writer::call_for_parts(const std::string& name, std::vector<MachineType> parts, Registers arguments) {
+  const auto count = static_cast<unsigned>(parts.size());
+  Register whole = call(name, LLVMStructTypeInContext(module.context(), parts.data(), count, 0), std::move(arguments));
+  Registers values;
+  for (unsigned i = 0; i < count; ++i) values.push_back(LLVMBuildExtractValue(builder_, whole, i, ""));
+  return values;
 }
 
 Register Writer::call_pure(const std::string& name, Registers arguments) {

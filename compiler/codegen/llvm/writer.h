@@ -69,6 +69,8 @@ class Writer {
   Register call(Register function, MachineType result, Registers arguments);
   /// Calls a function that is declared by this use.
   Register call(const std::string& name, MachineType result, Registers arguments);
+  /// The same for one that returns a structure in registers.
+  Registers call_for_parts(const std::string& name, std::vector<MachineType> parts, Registers arguments);
   /// The same for a function from Reals to a Real that has no effects, so that the optimiser may merge calls of it.
   Register call_pure(const std::string& name, Registers arguments);
   Register intrinsic(const std::string& name, Register x) { return call("llvm." + name + ".f64", types.real, {x}); }
@@ -82,7 +84,7 @@ class Writer {
   void branch(Register condition, Block then, Block otherwise) {
     LLVMBuildCondBr(builder_, condition, then, otherwise);
   }
-  /// Goes to targets[word]. The word must be in range.
+  /// Goes to targets[word]. A word that is out of range goes to the first.
   void dispatch(Register word, const std::vector<Block>& targets);
   /// Returns `value`, or nothing if it is null.
   void finish(Register value = nullptr) { LLVMBuildRet(builder_, value); }

@@ -1,5 +1,7 @@
 #include "compiler/codegen/plan/call_graph.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <algorithm>
 
 #include "compiler/ir/builtins.h"
@@ -101,7 +103,7 @@ class CallGraph::Scan {
 
   Body& body_;
   double turns_ = 1;
-  std::unordered_set<const ir::Expr*> seen_;
+  llvm::DenseSet<const ir::Expr*> seen_;
 };
 
 const CallGraph::Body& CallGraph::body(const ir::Function& function) {

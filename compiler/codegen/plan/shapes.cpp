@@ -184,6 +184,9 @@ class Shapes::Reader {
       fails_ = true;  // It needs the site.
       key_.push_back(kWatched | static_cast<std::uint64_t>(watch->kind));
     }
+    if (checked_ && (expr->op == Op::Call || expr->op == Op::Invoke)) {
+      for (const Expr* argument : expr->operands()) key_.push_back(may_vary(argument));
+    }
     if (!own_part(expr)) return;
     for (const Expr* operand : expr->operands()) expression(operand);
   }

@@ -117,7 +117,7 @@ std::optional<Watch> watch_of(const Expr* expr, bool in_function) {
   const auto changes = [&](int index) {
     const Expr* operand = index < 0 ? nullptr : expr->operand(static_cast<std::size_t>(index));
     if (!operand || !operand->type->is(ir::TypeKind::Real) || operand->is_literal()) return false;
-    return in_function || operand->has_locals || operand->variability == ir::Variability::Continuous;
+    return in_function || may_vary(operand);
   };
   return watch && (changes(watch->first) || changes(watch->second)) ? watch : std::nullopt;
 }

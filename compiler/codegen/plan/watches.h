@@ -15,6 +15,11 @@ struct Watch {
   int second = -1;  ///< The one that goes with it, if any.
 };
 
+/// Whether an expression of an equation may change between events.
+inline bool may_vary(const ir::Expr* expr) {
+  return expr->has_locals || expr->variability == ir::Variability::Continuous;
+}
+
 /// In an equation, only operands that change between events count. In a function, any may.
 std::optional<Watch> watch_of(const ir::Expr* expr, bool in_function);
 
