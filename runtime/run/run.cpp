@@ -212,8 +212,7 @@ class Run final : private Observer {
     } else {
       simulation_ = make_solver(engine_, this);
     }
-    shown_stage_ = stage_for(description(), recorder_->columns());
-    const Stage needed = derived_ ? Stage::Nothing : shown_stage_;
+    const Stage needed = derived_ ? Stage::Nothing : stage_for(description(), recorder_->columns());
     if (host_.averages != nullptr) averager_.emplace(engine_, *host_.averages);
     if (host_.peaks != nullptr) peak_finder_.emplace(engine_, *host_.peaks, needed);
     if (options_.realtime) recorder_->hold(experiment.duration() / experiment.interval);
@@ -283,8 +282,6 @@ class Run final : private Observer {
     if (pace_) pace_->end_step(time, recorder_->seconds());
   }
 
-  Stage shown_stage() const override { return shown_stage_; }
-
   void stepping() override {
     engine_.machine().check_interrupt();
     if (!progress_.is_due()) return;
@@ -308,7 +305,6 @@ class Run final : private Observer {
   Engine engine_;
   std::optional<SensitivityColumns> derived_;
   std::optional<Recorder> recorder_;
-  Stage shown_stage_ = Stage::Outputs;
   std::unique_ptr<Solver> simulation_;
   std::optional<Pace> pace_;
   std::optional<EventLog> log_;

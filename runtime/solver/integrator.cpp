@@ -447,12 +447,14 @@ void Integrator::pin(double time, std::vector<double> states) {
 }
 
 /// The move is one of Newton's corrections, less the part of it that stiffness would not take away again.
-std::optional<std::vector<double>> Integrator::settle(double time, std::span<const double> slopes) {
+std::optional<std::vector<double>> Integrator::settle(double time, std::span<const double> slopes, double least_share) {
   constexpr double kMostMove = 30;  // Tolerances. More is no error of the polynomial, but something overlooked.
   if (!is_stiff() || time == pinned_time_ || time <= passed_event_) return std::nullopt;
   std::vector<double> defects(slopes.begin(), slopes.end());
   stepper().differentiate(system_->local(time), work_);
   std::ranges::transform(defects, work_, defects.begin(), std::minus());
+  const auto is_slight = [=](double defect, double steepest) { return std::abs(defect) <= least_share * steepest; };
+  if (std::ranges::equal(defects, scaling_.steepest(), is_slight)) return std::nullopt;
   std::vector<double> moves = defects;
   const double shift = stepper().solve_shifted(moves);
   scaling_.weigh(scaling_.states(), length_, stepper().traits().strictness, weights_);

@@ -59,7 +59,8 @@ class Integrator {
   /// large one in what drives it, such as a diode's current.
   bool is_stiff() const;
   /// The states at `time` without that error, from the true derivatives there; or none, if it is of no account.
-  std::optional<std::vector<double>> settle(double time, std::span<const double> slopes);
+  /// That is also so if no derivative errs by more than `least_share` of its greatest value so far.
+  std::optional<std::vector<double>> settle(double time, std::span<const double> slopes, double least_share);
   /// Until the next restart, `states_at` gives these for this time, and `settle` leaves them.
   void pin(double time, std::vector<double> states);
   /// Whether the last step has leapt over something. `slopes` are the true derivatives at `time`, which is inside the

@@ -48,6 +48,8 @@ class Scaling {
 
   /// The states last observed.
   std::span<const double> states() const { return states_; }
+  /// The greatest size of each derivative, before the last step.
+  std::span<const double> steepest() const { return steepest_; }
   /// What the tolerance is a share of, for each state.
   std::span<const double> sizes() const { return sizes_; }
   /// The least change of a state that means more than the noise in its derivative.

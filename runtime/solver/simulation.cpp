@@ -11,6 +11,9 @@
 namespace sheave::runtime {
 namespace {
 
+/// An error of a derivative that is worth an evaluation to put right in a result, as a share of its greatest value.
+constexpr double kVisibleShare = 1e-3;
+
 /// External code shows nothing of its insides, so it is sampled: 500 times, or as often as the model asks for rows.
 double blind_stride(const Engine& engine) {
   constexpr double kSamples = 500;
@@ -78,7 +81,7 @@ void Simulation::restart_integrator() {
 
 void Simulation::place(double time) {
   parts_->subject.place(time);
-  parts_->subject.settle();
+  parts_->subject.settle(kVisibleShare);
 }
 
 /// To a time that is no later than the next stop. The engine must be placed afterwards.
@@ -117,18 +120,12 @@ bool Simulation::show(double time) {
   if (next_) next_->is_placed = false;
   lead_companion(time);
   if (time != engine_.time() || time != now_) parts_->subject.place(time);
-  const bool is_settled = companion_ == nullptr &&
-                          std::max(shown_stage(), engine_.description().row_stage) > Stage::Nothing &&
-                          parts_->subject.settle();
+  parts_->subject.settle(kVisibleShare);
   guard_outputs(time);
   if (next_ && next_->time <= time) return false;
   shown_ = time;
   if (next_ && next_->is_singular) engine_.compute(Stage::Roots);
   engine_.inspect();
-  if (!is_settled) return true;
-  // The states are shown as they would be if nothing else were.
-  engine_.compute(shown_stage());
-  std::ranges::copy(parts_->integrator.states_at(time), engine_.machine().slots().begin() + kFirstStateSlot);
   return true;
 }
 

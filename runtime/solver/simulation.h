@@ -31,8 +31,6 @@ class Observer {
   virtual void stepping() = 0;
   /// The solution is final between these times, and has no event there. Returns true if it has used `path`.
   virtual bool passed(double /*from*/, double /*to*/, Path& /*path*/) { return false; }
-  /// What is shown at the times that are asked for.
-  virtual Stage shown_stage() const { return Stage::Outputs; }
   /// A fixed step has ended, with its events.
   virtual void stepped(double /*time*/) {}
 
@@ -110,7 +108,6 @@ class Simulation final : public Solver, private Path {
   bool has_reached(double time, double horizon) const;
   void look_ahead(double horizon);
   bool show(double time);
-  Stage shown_stage() const { return observer_ != nullptr ? observer_->shown_stage() : Stage::Outputs; }
   void commit();
   void go_back(double time);
   void cope_with_fault(const ModelSystem::Fault& fault, double limit);

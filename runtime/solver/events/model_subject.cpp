@@ -25,7 +25,7 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   const double shake = std::exchange(shake_, 0);
   if (shake > 0) disturb(shake);
   if (!trace(signals)) return false;
-  if (shake == 0 && has_near_margin(signals) && settle()) {
+  if (shake == 0 && has_near_margin(signals) && settle(0)) {
     integrator_.pin(time, {engine_.states().begin(), engine_.states().end()});
     place(time);
     if (!trace(signals)) return false;
@@ -38,9 +38,10 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   return trace(signals);
 }
 
-bool ModelSubject::settle() {
+bool ModelSubject::settle(double least_share) {
   if (!integrator_.is_stiff() || !engine_.try_compute(Stage::Derivatives)) return false;
-  const std::optional<std::vector<double>> states = integrator_.settle(engine_.time(), engine_.derivatives());
+  const std::optional<std::vector<double>> states =
+      integrator_.settle(engine_.time(), engine_.derivatives(), least_share);
   if (states) engine_.set_states(*states);
   return states.has_value();
 }

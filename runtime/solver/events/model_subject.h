@@ -23,7 +23,7 @@ class ModelSubject final : public Subject {
   /// Gives the engine a time within the last step, and the states there.
   void place(double time) { system_.place(time, integrator_.states_at(time)); }
   /// After that: corrects the stiff ones, as Integrator::settle. False if it has left them.
-  bool settle();
+  bool settle(double least_share);
 
  private:
   bool trace(std::vector<Signal>& signals);
