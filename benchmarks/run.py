@@ -112,8 +112,8 @@ def race(cases: list[Case], settings: Settings) -> Iterator[str]:
     if not OMC:
         yield from alone(cases)
         return
-    yield from heading("model", "equations", "whole, s", "OpenModelica", "ratio", "solving, s", "OpenModelica", "ratio",
-                       "MiB", "OpenModelica")
+    yield from heading("model", "equations", "whole, s", "OpenModelica, s", "times faster", "solving, s",
+                       "OpenModelica, s", "times faster", "MiB", "OpenModelica, MiB")
     whole, solving = [], []
     for case in cases:
         ours, theirs = sheave(case), openmodelica(case)
@@ -162,7 +162,8 @@ def growth(settings: Settings) -> Iterator[str]:
 
 def precision(settings: Settings) -> Iterator[str]:
     from precision import PROBLEMS
-    yield from heading("problem", "error", "evaluations", "`--solver ida`", "SciPy's Radau", "SciPy's DOP853")
+    yield from heading("problem", "error", "evaluations", "error of `--solver ida`", "of SciPy's Radau",
+                       "of SciPy's DOP853")
     tolerances = [1e-4, 1e-5, 1e-6, 1e-7, 1e-8]
     panels: dict[str, plot.Curves] = {}
     for problem in (problem for problem in PROBLEMS if re.search(settings.only, problem.name)):

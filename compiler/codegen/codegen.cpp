@@ -95,7 +95,7 @@ Object compile_object(tables::System& system, const Sources& sources, external::
   Source source(system, sources, externals, options.optimize);
   Units units(source.context, Processor::Generic);
   write_routines(source.plan, source.shapes, units);
-  units.write(Effort::Least, 0, [&](Unit& unit) { export_model(unit.module, source.plan, system.description); });
+  units.write(Effort::Quick, 0, [&](Unit& unit) { export_model(unit.module, source.plan, system.description); });
   return {units.finish(), source.context.imports()};
 }
 

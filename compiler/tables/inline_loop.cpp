@@ -21,6 +21,8 @@ class Writer::InlineLoop {
         fallback_(writer.step(id, Routine::Use::AtEvents)),
         steps_(steps) {}
 
+  /// The inner steps come twice, and share_calls takes equal calls for one value. That is right because a call on one
+  /// of the loop's own variables would have made it nonlinear.
   void write() {
     const std::vector<Step> inner = hoisted(loop_.inner), residuals = hoisted(loop_.residuals);
     Exprs before, solution;

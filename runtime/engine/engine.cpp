@@ -180,8 +180,9 @@ bool Engine::trace(std::vector<Signal>& signals) {
   signals.resize(relations_.watched().size());
   stage_ = Stage::Nothing;
   {
-    const Machine::Tracing tracing(machine_, signals);
+    const Machine::Tracing tracing(machine_);
     if (!try_compute(Stage::Roots)) return false;
+    tracing.append_to(signals);
   }
   relations_.trace(signals);
   for (const DelayLine& delay : delays_) delay.add_signals(machine_, signals);

@@ -83,9 +83,12 @@ void Machine::begin_trace() {
 }
 
 /// A function that reports without end is treated from there on as one that reports nothing.
-void Machine::end_trace(std::vector<Signal>& signals) {
-  signals.insert(signals.end(), trace_.get(), next_signal);
-  if (trace_is_full()) signals.emplace_back(Signal::Kind::Opaque, kNone, 0, 0, 0);
+void Machine::Tracing::append_to(std::vector<Signal>& signals) const {
+  signals.insert(signals.end(), machine_.trace_.get(), machine_.next_signal);
+  if (machine_.trace_is_full()) signals.emplace_back(Signal::Kind::Opaque, kNone, 0, 0, 0);
+}
+
+void Machine::end_trace() {
   shorten_trace(0);
   watching = 0;
 }

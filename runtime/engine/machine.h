@@ -81,19 +81,18 @@ class Machine final : public SheaveContext, public UtilityHost {
   /// Throws that Failure if the flag is true now.
   void check_interrupt();
 
-  /// While it lasts, generated code reports signals. They are appended to the list as it ends.
+  /// While it lasts, generated code reports signals.
   class Tracing {
    public:
-    Tracing(Machine& machine, std::vector<Signal>& signals) : machine_(machine), signals_(signals) {
-      machine.begin_trace();
-    }
+    explicit Tracing(Machine& machine) : machine_(machine) { machine.begin_trace(); }
     Tracing(const Tracing&) = delete;
     Tracing& operator=(const Tracing&) = delete;
-    ~Tracing() { machine_.end_trace(signals_); }
+    ~Tracing() { machine_.end_trace(); }
+
+    void append_to(std::vector<Signal>& signals) const;
 
    private:
     Machine& machine_;
-    std::vector<Signal>& signals_;
   };
   /// As `try_out`, without reporting signals.
   bool try_hushed(RoutineId routine);
@@ -141,7 +140,7 @@ class Machine final : public SheaveContext, public UtilityHost {
  private:
   void shorten_trace(std::size_t size);
   void begin_trace();
-  void end_trace(std::vector<Signal>& signals);
+  void end_trace();
   bool guard(const SheaveRoutine& routine);
   [[noreturn]] void throw_abandoned();
   SiteId caller_of(SiteId place) const;

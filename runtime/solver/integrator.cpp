@@ -36,7 +36,7 @@ class Integrator::LocalSystem final : public System {
   std::size_t size() const override { return system_.size(); }
   void estimate_rounding(std::span<double> errors) override { system_.estimate_rounding(errors); }
   void retreat() override { system_.retreat(); }
-  void advance() override { system_.advance(); }
+  void hold_guesses() override { system_.hold_guesses(); }
   void forget_fault() override { system_.forget_fault(); }
   const double* evaluate(double time, std::span<const double> states) override {
     return evaluate_at(global(time), states);
@@ -240,7 +240,7 @@ bool Integrator::take_step(double limit, double longest) {
   const double from = method.time();
   const std::uint64_t rejections = method.rejections();
   if (!method.step(system_->local(limit), allowed)) return false;
-  if (method.traits().kept_steps > 1) system_->advance();
+  if (method.traits().kept_steps > 1) system_->hold_guesses();
   ends_.push_back(method.time());
   time_ = system_->global(method.time());
   std::ranges::copy(method.slopes(), slopes_.begin());
@@ -251,7 +251,8 @@ bool Integrator::take_step(double limit, double longest) {
 /// A few steps of a multistep method span what one step of the others does. An event may turn out to lie before them,
 /// so trouble ends them, and is left for the next call.
 void Integrator::run_on(double limit, double longest, double enough) {
-  constexpr double kRadians = 0.4;  // At order 5, a step spans about the sixth root of the tolerance.
+  // Together they may span this much of a vibration, of which one at order 5 spans the sixth root of the tolerance.
+  constexpr double kRadians = 0.4;
   const double most = std::min<double>(stepper().traits().kept_steps,
                                        std::round(kRadians / std::sqrt(std::cbrt(experiment_.tolerance))));
   const double end = std::min(system_->local(enough), ends_.front() + std::min(longest, (most + 0.5) * length_));

@@ -58,7 +58,7 @@ bool ModelSystem::advance_guesses(double time) {
   return true;
 }
 
-void ModelSystem::advance() {
+void ModelSystem::hold_guesses() {
   engine_.get_guesses(outpost_.guesses);
   outpost_.expected = expected_;
   outpost_.expected_time = expected_time_;

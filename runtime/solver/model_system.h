@@ -30,7 +30,7 @@ class ModelSystem final : public System {
   std::optional<MatrixView> jacobian() override;
   void estimate_rounding(std::span<double> errors) override { engine_.estimate_rounding(errors); }
   void retreat() override;
-  void advance() override;
+  void hold_guesses() override;
   void forget_fault() override { fault_.reset(); }
 
   std::vector<Scaling::State> describe_states() const;

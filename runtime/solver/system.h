@@ -36,7 +36,7 @@ class System {
   /// should forget the guesses that a bad trial has left.
   virtual void retreat() {}
   /// The last evaluation was beside the end of a good step, where the next one begins.
-  virtual void advance() {}
+  virtual void hold_guesses() {}
   /// The last evaluation that failed was far from the solution, and says nothing of what lies ahead.
   virtual void forget_fault() {}
 };

@@ -165,7 +165,7 @@ Cells outcome(unsigned seed, Effort effort) {
 TEST(QuickCode, AgreesWithLlvm) {
   const auto bits_of = [](double value) { return std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value); };
   for (unsigned seed = 0; seed < 25; ++seed) {
-    const Cells quick = outcome(seed, Effort::Least), expected = outcome(seed, Effort::Loops);
+    const Cells quick = outcome(seed, Effort::Quick), expected = outcome(seed, Effort::Loops);
     ASSERT_EQ(quick.integers, expected.integers) << seed;
     for (std::size_t i = 0; i < kResults; ++i) ASSERT_EQ(bits_of(quick.reals[i]), bits_of(expected.reals[i])) << seed;
   }

@@ -76,7 +76,7 @@ class ExternalCall {
     if (const ir::Local* result = function_.external->result) {
       call_for(symbol, result);
     } else {
-      frame_.call(symbol, frame_.types.none, arguments_);
+      frame_.call_unknown(symbol, frame_.types.none, arguments_);
     }
     for (const Copy& copy : written_) transfer(copy, Direction::Back);
     if (!function_.is_constructor()) return;
@@ -161,11 +161,11 @@ class ExternalCall {
     const ir::Type& type = *result->type;
     Register memory = memory_for(type, frame_.integer(1));
     written_.push_back({{&type, expressions_.cells_of(result)}, memory});
-    if (type.is_simple()) return frame_.store(frame_.call(symbol, c_type(type), arguments_), memory);
+    if (type.is_simple()) return frame_.store(frame_.call_unknown(symbol, c_type(type), arguments_), memory);
     const std::int64_t size = CLayout(type).size;
     if (size > kLargestInRegisters) {
       arguments_.insert(arguments_.begin(), memory);
-      frame_.call(symbol, frame_.types.pointer, arguments_);
+      frame_.call_unknown(symbol, frame_.types.pointer, arguments_);
       return;
     }
     std::array<bool, 2> general{};

@@ -119,7 +119,7 @@ void write_functions(const Plan& plan, const Shapes& shapes, Units& units) {
   while (const std::optional<Piece> piece = context.next_unwritten()) {
     const bool optimize = often.contains(piece->function) && piece->nodes <= std::min(budget, kMostOptimizedPiece);
     if (optimize) budget -= piece->nodes;
-    units.write(optimize ? Effort::Most : Effort::Least, piece->nodes, [&](Unit& unit) {
+    units.write(optimize ? Effort::Most : Effort::Quick, piece->nodes, [&](Unit& unit) {
       write_piece(unit, context.symbol(*piece->function, piece->checked), *piece, shapes);
     });
   }
@@ -142,14 +142,14 @@ void write_piece(Unit& unit, const std::string& symbol, const Piece& piece, cons
 void write_routines(const Plan& plan, const Shapes& shapes, Units& units) {
   write_kernels(plan, shapes, units, Effort::Loops);
   units.close(Effort::Loops);
-  write_kernels(plan, shapes, units, Effort::Least);
+  write_kernels(plan, shapes, units, Effort::Quick);
   const std::vector<Share> shares = shares_of(plan, shapes);
   for (const Share& share : shares) {
     const std::span<const Share> others = share.first == 0 ? std::span(shares).subspan(1) : std::span<const Share>();
-    units.write(Effort::Least, share.nodes, [&](Unit& unit) { write_dispatcher(plan, shapes, unit, share, others); });
+    units.write(Effort::Quick, share.nodes, [&](Unit& unit) { write_dispatcher(plan, shapes, unit, share, others); });
   }
   write_functions(plan, shapes, units);
-  units.write(Effort::Least, 0, [](Unit& unit) {
+  units.write(Effort::Quick, 0, [](Unit& unit) {
     const std::vector<std::uint64_t>& cells = unit.context.constants.cells();
     unit.module.constant(kConstantsSymbol, unit.module.bytes(cells.data(), cells.size() * sizeof(std::uint64_t)),
                          Module::Linkage::Shared);

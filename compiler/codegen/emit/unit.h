@@ -88,7 +88,7 @@ class Unit {
   Context& context;
   Module module;
   const Effort effort;
-  const bool optimized = effort != Effort::Least;
+  const bool optimized = effort != Effort::Quick;
 
   /// The code to call for a function.
   Register function(const ir::Function& function, bool checked);

@@ -19,7 +19,7 @@ bool is_running(const std::future<std::string>& object) {
 }  // namespace
 
 void Units::write(Effort effort, std::size_t nodes, FunctionRef<void(Unit&)> work) {
-  if (open_[effort].nodes >= (effort == Effort::Least ? kQuickNodes : kOptimizedNodes) && nodes > 0) close(effort);
+  if (open_[effort].nodes >= (effort == Effort::Quick ? kQuickNodes : kOptimizedNodes) && nodes > 0) close(effort);
   Open& open = open_[effort];
   if (!open.unit) open.unit = std::make_unique<Unit>(context, effort);
   work(*open.unit);
@@ -48,8 +48,8 @@ std::vector<std::string> Units::finish() {
   close(Effort::Most);
   close(Effort::Loops);
   std::vector<std::string> objects;
-  if (const std::unique_ptr<Unit>& last = open_[Effort::Least].unit) {
-    objects.push_back(assemble(last->module, processor_, Effort::Least));
+  if (const std::unique_ptr<Unit>& last = open_[Effort::Quick].unit) {
+    objects.push_back(assemble(last->module, processor_, Effort::Quick));
   }
   for (std::future<std::string>& object : objects_) objects.push_back(object.get());
   return objects;

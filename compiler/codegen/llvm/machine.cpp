@@ -76,7 +76,7 @@ void verify(const Module& module) {
 }  // namespace
 
 std::string assemble(Module& module, Processor processor, Effort effort) {
-  if (effort == Effort::Least) return quick::translate(module);
+  if (effort == Effort::Quick) return quick::translate(module);
   // A machine takes a millisecond or two to get ready, so each thread keeps its own.
   thread_local const std::array machines{owned(new_machine(Processor::Host), LLVMDisposeTargetMachine),
                                          owned(new_machine(Processor::Generic), LLVMDisposeTargetMachine)};

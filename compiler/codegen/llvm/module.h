@@ -20,7 +20,7 @@ struct MachineTypes {
 
 /// How hard LLVM works on a module. The results are the same.
 enum class Effort : std::uint8_t {
-  Least,  ///< None: see quick/translate.h.
+  Quick,  ///< LLVM has no part in it: see quick/translate.h.
   Loops,  ///< For kernels that are loops: they are vectorised.
   Most,   ///< Short loops are also unrolled, so that what their turns have in common is computed once.
 };

@@ -103,11 +103,11 @@ Register Writer::load_volatile(MachineType type, Register address) {
   return value;
 }
 
-MachineType Writer::signature(MachineType result, const Registers& arguments) const {
+MachineType Writer::signature(MachineType result, const Registers& arguments, bool variadic) const {
   std::vector<MachineType> parameters;
   parameters.reserve(arguments.size());
   for (Register argument : arguments) parameters.push_back(LLVMTypeOf(argument));
-  return LLVMFunctionType(result, parameters.data(), static_cast<unsigned>(parameters.size()), 0);
+  return LLVMFunctionType(result, parameters.data(), static_cast<unsigned>(parameters.size()), variadic ? 1 : 0);
 }
 
 Register Writer::call(Register function, MachineType result, Registers arguments) {
@@ -118,6 +118,12 @@ Register Writer::call(Register function, MachineType result, Registers arguments
 Register Writer::call(const std::string& name, MachineType result, Registers arguments) {
   Register function = module.function(name, signature(result, arguments));
   return call(function, result, std::move(arguments));
+}
+
+Register Writer::call_unknown(const std::string& name, MachineType result, Registers arguments) {
+  MachineType type = signature(result, arguments, true);
+  return LLVMBuildCall2(builder_, type, module.function(name, type), arguments.data(),
+                        static_cast<unsigned>(arguments.size()), "");
 }
 
 Registers Writer::call_for_parts(const std::string& name, std::vector<MachineType> parts, Registers arguments) {

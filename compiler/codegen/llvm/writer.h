@@ -69,6 +69,8 @@ class Writer {
   Register call(Register function, MachineType result, Registers arguments);
   /// Calls a function that is declared by this use.
   Register call(const std::string& name, MachineType result, Registers arguments);
+  /// The same for one that may take any number of arguments, as printf does.
+  Register call_unknown(const std::string& name, MachineType result, Registers arguments);
   /// The same for one that returns a structure in registers.
   Registers call_for_parts(const std::string& name, std::vector<MachineType> parts, Registers arguments);
   /// The same for a function from Reals to a Real that has no effects, so that the optimiser may merge calls of it.
@@ -98,7 +100,7 @@ class Writer {
   void repeat(Register count, FunctionRef<void(Register)> body, bool independent = false);
 
  private:
-  MachineType signature(MachineType result, const Registers& arguments) const;
+  MachineType signature(MachineType result, const Registers& arguments, bool variadic = false) const;
   void mark_independent(Block first, Register back_edge);
 
   Register function_;

@@ -12,6 +12,7 @@ namespace sheave::codegen::quick {
 namespace {
 
 constexpr std::int32_t kCell = 8;
+constexpr int kRealArguments = 8;  ///< That are passed in registers.
 constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63U;
 
 Register operand(Register user, unsigned index) { return LLVMGetOperand(user, index); }
@@ -36,8 +37,7 @@ class Arguments {
 
   Location next(bool real) {
     static constexpr std::array kIntegers{Rdi, Rsi, Rdx, Rcx, R8, R9};
-    constexpr int kReals = 8;
-    if (real && reals_ < kReals) return static_cast<Reg>(Xmm0 + reals_++);
+    if (real && reals_ < kRealArguments) return static_cast<Reg>(Xmm0 + reals_++);
     if (!real && integers_ < kIntegers.size()) return kIntegers.at(integers_++);
     return memory(stack_.base, stack_.number + std::exchange(stack_bytes, stack_bytes + kCell));
   }
@@ -77,7 +77,13 @@ class Translator {
       const Location given = arguments.next(is_real(each));
       const bool in_register = given.kind == Location::Kind::Register;
       const Location home = in_register ? values_.reserve(kCell) : given;
-      if (in_register) code_.store(given.base, home);
+      if (width_of(each) < 32) refuse(each);
+      if (width_of(each) == 32) {
+        code_.write(x86::kMovsxd, Rax, given);
+        code_.store(Rax, home);
+      } else if (in_register) {
+        code_.store(given.base, home);
+      }
       values_.define_in(each, home);
     }
   }
@@ -100,6 +106,7 @@ class Translator {
       case LLVMGetElementPtr:
         return element(instruction);
       case LLVMLoad:
+        if (width_of(instruction) == 1) refuse(instruction);
         return take(instruction, values_.target_of(operand(instruction, 0)));
       case LLVMStore:
         return store(instruction);
@@ -284,10 +291,13 @@ class Translator {
       values_.load(place.kind == Location::Kind::Register ? place.base : Rax, argument);
       if (place.kind == Location::Kind::Memory) code_.store(Rax, place);
     }
+    // A variadic function is told how many registers may hold Reals.
+    if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(instruction))) code_.load(Rax, code_.constant(kRealArguments));
     outgoing_bytes_ = std::max(outgoing_bytes_, arguments.stack_bytes);
     code_.call(direct ? Location(Location::Kind::Linked, NoReg, static_cast<std::int32_t>(globals_.symbol(callee)))
                       : values_.anywhere(callee));
     if (LLVMGetFirstUse(instruction) && LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMStructTypeKind) {
+      if (width_of(instruction) == 1) refuse(instruction);
       take(instruction, result_register(instruction));
     }
   }

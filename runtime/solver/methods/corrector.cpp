@@ -123,6 +123,7 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
       rate_ = std::max(rate - mismatch(), kLeastRate);
       if (age_ == 0) fresh_rate_ = rate_;
     }
+    // This has not converged, but IDA's error test will refuse it, and find a better step from it than from a failure.
     if (iteration == 0 && size > problem.hopeless && rate < kSlowRate) return Verdict::Converged;
     const StiffnessCheck::Iterate iterate{problem.time, problem.cj, residual_, work_, problem.weights};
     const bool is_stiff = StiffnessCheck::is_needed(iterate), is_free = size <= problem.tolerance && !is_stiff;

@@ -40,18 +40,19 @@ bool ShiftedMatrix::factor(std::span<const double> jacobian, std::complex<double
 }
 
 /// The border's equations hold already, so their part of the right-hand side is zero.
-void ShiftedMatrix::solve_with(void (ShiftedMatrix::*method)(std::span<double>), std::span<double> values) {
-  if (bordered_.empty()) return (this->*method)(values);
+void ShiftedMatrix::solve(std::span<double> values, bool aside) {
+  if (bordered_.empty()) return solve_whole(values, aside);
   std::fill(std::ranges::copy(values, bordered_.begin()).out, bordered_.end(), 0.0);
-  (this->*method)(bordered_);
+  solve_whole(bordered_, aside);
   std::copy_n(bordered_.begin(), values.size(), values.begin());
 }
 
 /// A pivot off the diagonal passes the rounding errors of one state on to another, which may be at rest and have a far
 /// finer tolerance. Newton's method would then never converge. So solutions are refined for as long as they are found
 /// to need it.
-void ShiftedMatrix::solve_whole(std::span<double> values) {
+void ShiftedMatrix::solve_whole(std::span<double> values, bool aside) {
   constexpr int kChecksAfterDefect = 100, kMostRefinements = 3;
+  if (aside) return lu_->solve_aside(values.data());
   if (checks_left_ == 0) return lu_->solve(values.data());
   --checks_left_;
   std::ranges::copy(values, given_.begin());

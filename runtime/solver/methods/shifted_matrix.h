@@ -22,14 +22,13 @@ class ShiftedMatrix {
   /// False if the matrix is singular.
   bool factor(std::span<const double> jacobian, std::complex<double> shift);
   /// Replaces a right-hand side by the solution. It has a value for each state, or two if the shift is complex.
-  void solve(std::span<double> values) { solve_with(&ShiftedMatrix::solve_whole, values); }
+  void solve(std::span<double> values) { solve(values, false); }
   /// As Lu::solve_aside, and without refinement.
-  void solve_aside(std::span<double> values) { solve_with(&ShiftedMatrix::solve_roughly, values); }
+  void solve_aside(std::span<double> values) { solve(values, true); }
 
  private:
-  void solve_with(void (ShiftedMatrix::*method)(std::span<double>), std::span<double> values);
-  void solve_roughly(std::span<double> values) { lu_->solve_aside(values.data()); }
-  void solve_whole(std::span<double> values);
+  void solve(std::span<double> values, bool aside);
+  void solve_whole(std::span<double> values, bool aside);
   bool find_defects(std::span<const double> solution);
 
   std::size_t parts_;
