@@ -54,6 +54,11 @@ std::vector<Upgrader::Choice> Upgrader::called_at_least(std::uint64_t calls) con
   return choices;
 }
 
+std::size_t Upgrader::unrolled_nodes(const Piece& piece) const {
+  constexpr std::size_t kUsualTurns = 8;
+  return piece.nodes + (piece.function ? kUsualTurns * context_.calls.summary(*piece.function).looped_nodes : 0);
+}
+
 /// The end of a program waits for the work in hand, so none is begun that would take long beside the program's age.
 std::vector<Upgrader::Choice> Upgrader::hottest(std::chrono::nanoseconds age) const {
   std::vector<Choice> candidates = called_at_least(kFewestCalls);
@@ -62,7 +67,7 @@ std::vector<Upgrader::Choice> Upgrader::hottest(std::chrono::nanoseconds age) co
   std::vector<Choice> choices;
   std::size_t nodes = 0;
   for (const Choice& choice : candidates) {
-    const std::size_t more = nodes + choice.tally->piece.nodes;
+    const std::size_t more = nodes + unrolled_nodes(choice.tally->piece);
     if (more > affordable) continue;
     if (more > kNodesAtOnce && !choices.empty()) break;
     choices.push_back(choice);

@@ -30,6 +30,7 @@ class Upgrader {
 
   void work(const std::stop_token& stop);
   std::vector<Choice> called_at_least(std::uint64_t calls) const;
+  std::size_t unrolled_nodes(const Piece& piece) const;
   std::vector<Choice> hottest(std::chrono::nanoseconds age) const;
   void upgrade(const std::vector<Choice>& choices);
 

@@ -24,4 +24,13 @@ constexpr std::size_t in_whole_lanes(std::size_t count) { return (count + kLanes
 /// A large function that the lambda calls must be marked as always inlined.
 inline auto run_wide(const auto& kernel) { return __builtin_cpu_supports("avx2") ? run_with_avx2(kernel) : kernel(); }
 
+/// Calls body(i) for each i below `count`, several at a time. No call may read what another one writes.
+inline void in_lanes(std::size_t count, auto body) {
+  run_wide([&]() __attribute__((flatten)) {
+    const auto own = body;  // The stores of the loop cannot reach a local copy of what it has captured.
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i) own(i);
+  });
+}
+
 }  // namespace sheave::runtime

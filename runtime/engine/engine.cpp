@@ -177,12 +177,11 @@ bool Engine::try_compute(Stage stage) {
 bool Engine::trace(std::vector<Signal>& signals) {
   // An unknown's nominal value tells only how closely its loop is solved.
   constexpr double kLoopError = 1e-8;
-  signals.resize(relations_.watched().size());
   stage_ = Stage::Nothing;
   {
     const Machine::Tracing tracing(machine_);
     if (!try_compute(Stage::Roots)) return false;
-    tracing.append_to(signals);
+    tracing.copy_to(signals, relations_.watched().size());
   }
   relations_.trace(signals);
   for (const DelayLine& delay : delays_) delay.add_signals(machine_, signals);

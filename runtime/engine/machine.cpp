@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "runtime/engine/memo.h"
 #include "runtime/failure.h"
@@ -83,8 +84,11 @@ void Machine::begin_trace() {
 }
 
 /// A function that reports without end is treated from there on as one that reports nothing.
-void Machine::Tracing::append_to(std::vector<Signal>& signals) const {
-  signals.insert(signals.end(), machine_.trace_.get(), machine_.next_signal);
+void Machine::Tracing::copy_to(std::vector<Signal>& signals, std::size_t first) const {
+  static_assert(sizeof(Signal) == sizeof(SheaveSignal));
+  const std::size_t count = machine_.trace_size();
+  signals.resize(first + count);
+  if (count > 0) std::memcpy(static_cast<void*>(&signals[first]), machine_.trace_.get(), count * sizeof(Signal));
   if (machine_.trace_is_full()) signals.emplace_back(Signal::Kind::Opaque, kNone, 0, 0, 0);
 }
 

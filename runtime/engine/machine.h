@@ -89,7 +89,8 @@ class Machine final : public SheaveContext, public UtilityHost {
     Tracing& operator=(const Tracing&) = delete;
     ~Tracing() { machine_.end_trace(); }
 
-    void append_to(std::vector<Signal>& signals) const;
+    /// They replace those of `signals` from the place `first` on.
+    void copy_to(std::vector<Signal>& signals, std::size_t first) const;
 
    private:
     Machine& machine_;

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/algebra/lanes.h"
 #include "runtime/solver/methods/stiffness_check.h"
 #include "runtime/solver/noise.h"
 
@@ -419,11 +420,11 @@ bool Integrator::has_overlooked(double since, double time, bool is_corner, std::
   const auto [start, end] = step_at(time);
   const double reach = kCornerShare * std::min(end - time, time - start);
   if (since <= start) std::ranges::fill(defect_, 0.0);
-  for (std::size_t i = 0; i < work_.size(); ++i) {
+  in_lanes(work_.size(), [this, reach, length = time - std::max(since, start)](std::size_t i) {
     const double defect = weights_[i] - work_[i];
-    defect_[i] += (time - std::max(since, start)) * defect;
+    defect_[i] += length * defect;
     work_[i] = reach * defect;
-  }
+  });
   if (is_corner && exceeds(kMostCornerError, end - start)) return true;
   work_ = defect_;
   return exceeds(kMostError, end - start);
@@ -453,7 +454,7 @@ std::optional<std::vector<double>> Integrator::settle(double time, std::span<con
   if (!is_stiff() || time == pinned_time_ || time <= passed_event_) return std::nullopt;
   std::vector<double> defects(slopes.begin(), slopes.end());
   stepper().differentiate(system_->local(time), work_);
-  std::ranges::transform(defects, work_, defects.begin(), std::minus());
+  in_lanes(defects.size(), [&](std::size_t i) { defects[i] -= work_[i]; });
   const auto is_slight = [=](double defect, double steepest) { return std::abs(defect) <= least_share * steepest; };
   if (std::ranges::equal(defects, scaling_.steepest(), is_slight)) return std::nullopt;
   std::vector<double> moves = defects;

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <utility>
+
+#include "runtime/algebra/lanes.h"
 
 namespace sheave::runtime {
 namespace {
@@ -45,27 +46,24 @@ double smaller(double a, double b) { return a < b ? a : b; }
 }  // namespace
 
 double weighted_norm(std::span<const double> values, std::span<const double> weights) {
-  // Several lanes at once, since compilers do not vectorise a maximum by themselves.
-  constexpr std::size_t kLanes = 4;
-  using Lanes = double __attribute__((vector_size(kLanes * sizeof(double))));
-  Lanes greatest{}, sums{};
-  std::size_t i = 0;
-  for (; i + kLanes <= values.size(); i += kLanes) {
-    Lanes sizes, factors;
-    std::memcpy(&sizes, &values[i], sizeof sizes);
-    std::memcpy(&factors, &weights[i], sizeof factors);
-    sizes *= factors;
-    sums += sizes;
-    sizes = sizes > -sizes ? sizes : -sizes;
-    greatest = sizes > greatest ? sizes : greatest;
-  }
-  double norm = std::max({greatest[0], greatest[1], greatest[2], greatest[3]});
-  double sum = sums[0] + sums[1] + sums[2] + sums[3];
-  for (; i < values.size(); ++i) {
-    norm = std::max(norm, std::abs(values[i] * weights[i]));
-    sum += values[i] * weights[i];
-  }
-  return std::isfinite(sum) ? norm : std::numeric_limits<double>::quiet_NaN();
+  // In lanes by hand, since compilers do not vectorise a maximum by themselves.
+  return run_wide([=] {
+    Lanes greatest{}, sums{};
+    std::size_t i = 0;
+    for (; i + kLanes <= values.size(); i += kLanes) {
+      Lanes sizes = lanes_at(&values[i]).all * lanes_at(&weights[i]).all;
+      sums += sizes;
+      sizes = sizes > -sizes ? sizes : -sizes;
+      greatest = sizes > greatest ? sizes : greatest;
+    }
+    double norm = larger(larger(greatest[0], greatest[1]), larger(greatest[2], greatest[3]));
+    double sum = sums[0] + sums[1] + sums[2] + sums[3];
+    for (; i < values.size(); ++i) {
+      norm = std::max(norm, std::abs(values[i] * weights[i]));
+      sum += values[i] * weights[i];
+    }
+    return std::isfinite(sum) ? norm : std::numeric_limits<double>::quiet_NaN();
+  });
 }
 
 Scaling::Scaling(std::span<const State> states, const Experiment& experiment)
@@ -87,12 +85,11 @@ Scaling::Scaling(std::span<const State> states, const Experiment& experiment)
 }
 
 void Scaling::observe(double time, std::span<const double> states, std::span<const double> slopes) {
-#pragma omp simd
-  for (std::size_t i = 0; i < states.size(); ++i) {
+  in_lanes(states.size(), [=, this](std::size_t i) {
     lowest_[i] = smaller(lowest_[i], states_[i]);
     highest_[i] = larger(highest_[i], states_[i]);
     steepest_[i] = larger(steepest_[i], std::abs(slopes_[i]));
-  }
+  });
   take(time, states, slopes);
 }
 
@@ -133,14 +130,13 @@ void Scaling::take(double time, std::span<const double> states, std::span<const 
   constexpr double kFading = 0.5, kInstantRoundings = 64;
   constexpr std::uint64_t kStepsBetweenSharing = 8;
   instant_ = kInstantRoundings * experiment_.resolution(time);
-#pragma omp simd
-  for (std::size_t i = 0; i < states.size(); ++i) {
+  in_lanes(states.size(), [=, this](std::size_t i) {
     const double value = states[i], recent = recent_[i], span = spans_[i];
     const double remembered = std::abs(value - states_[i]) > kKick * recent ? span : kFading * recent;
     recent_[i] = larger(std::abs(value), remembered);
     states_[i] = value;
     slopes_[i] = slopes[i];
-  }
+  });
   if (time > expected_until_) {
     std::ranges::fill(expected_, 0.0);
     expected_until_ = kNever;
@@ -151,8 +147,7 @@ void Scaling::take(double time, std::span<const double> states, std::span<const 
 }
 
 void Scaling::find_sizes() {
-#pragma omp simd
-  for (std::size_t i = 0; i < states_.size(); ++i) {
+  in_lanes(states_.size(), [this](std::size_t i) {
     const double value = std::abs(states_[i]), drive = kDriveShare * drives_[i], nominal = nominals_[i];
     const double range = larger(highest_[i], states_[i]) - smaller(lowest_[i], states_[i]);
     const double steepest = larger(steepest_[i], std::abs(slopes_[i])), swing = steepest * ring_times_[i];
@@ -167,7 +162,7 @@ void Scaling::find_sizes() {
     const double peak = larger(larger(highest_[i], -lowest_[i]), value);
     own_sizes_[i] = nominal > 0 ? smaller(nominal + value, larger(inferred, kNominalSlack * peak)) : inferred;
     sizes_[i] = larger(own_sizes_[i], shared_sizes_[i]);
-  }
+  });
 }
 
 /// Ahead of a wave or a front, states are tiny only because it has not arrived. So each state passes its size on to
@@ -284,8 +279,7 @@ void Scaling::weigh(std::span<const double> end, double step, double strictness,
   constexpr double kRounding = 32 * kEpsilon;
   const double tolerance = strictness * experiment_.tolerance, lateness = instant_ / step;
   const double *response_times = couplings_.response_times().data(), *forgetting = couplings_.forgetting().data();
-#pragma omp simd
-  for (std::size_t i = 0; i < end.size(); ++i) {
+  in_lanes(end.size(), [=, this](std::size_t i) {
     const double start = states_[i], move = std::abs(end[i] - start), span = spans_[i], response = response_times[i];
     const bool kicked = move > kKick * recent_[i];
     const double size = larger(larger(sizes_[i], move), kicked ? span : 0);
@@ -294,7 +288,7 @@ void Scaling::weigh(std::span<const double> end, double step, double strictness,
     // The time of a jump in the derivative is known only to an instant.
     const bool jumped = move > kKick * smaller(recent_[i], step * std::abs(slopes_[i]));
     weights[i] = 1 / (slack * tolerance * size + rounding + (jumped ? lateness * move : 0));
-  }
+  });
 }
 
 }  // namespace sheave::runtime

@@ -75,6 +75,7 @@ class CallGraph::Scan {
   void statements(const ir::Statements& list) {
     for (const ir::Statement& statement : list) {
       const double outer = turns_;
+      const std::size_t nodes = body_.nodes, looped_nodes = body_.looped_nodes;
       if (statement.kind == ir::StatementKind::For || statement.kind == ir::StatementKind::While)
         turns_ *= kTurnsOfLoop;
       if (statement.kind == ir::StatementKind::Assert) turns_ = 0;  // Most of it is the message.
@@ -85,6 +86,7 @@ class CallGraph::Scan {
         statements(branch.body);
       }
       turns_ = outer;
+      if (statement.kind == ir::StatementKind::For) body_.looped_nodes = looped_nodes + body_.nodes - nodes;
     }
   }
 
@@ -123,6 +125,7 @@ CallGraph::Summary CallGraph::summary(const ir::Function& function) {
   Summary& result = entry->second;
   if (!added) return result;
   result.own_nodes = body(function).nodes;
+  result.looped_nodes = body(function).looped_nodes;
   result.recursive = body(function).invokes;
   std::unordered_set<const ir::Function*> reached = reached_from(body(function).callees);
   result.recursive |= !reached.insert(&function).second;

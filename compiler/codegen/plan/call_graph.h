@@ -29,6 +29,7 @@ class CallGraph {
   struct Summary {
     std::size_t own_nodes = 0;  ///< Of the expressions in its body.
     std::size_t nodes = 0;      ///< With those of all that it calls.
+    std::size_t looped_nodes = 0;  ///< Those of its own that are in `for` loops.
     bool recursive = false;     ///< It may be called while it runs.
   };
 
@@ -41,7 +42,7 @@ class CallGraph {
 
  private:
   struct Body {
-    std::size_t nodes = 0;
+    std::size_t nodes = 0, looped_nodes = 0;
     double cost = 0;  ///< Of one run, in operations, without its calls.
     bool invokes = false;
     std::vector<const ir::Function*> callees;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/algebra/lanes.h"
+
 namespace sheave::runtime {
 
 void History::take(std::span<const Signal> reading) {
@@ -112,11 +114,10 @@ std::span<const std::uint32_t> History::find_restless(double newer, double older
   double* excess = excess_.data();
   const std::size_t size = values_.size();
   // This bounds every course that Channels::course_of can give, so a signal without an excess need not be judged.
-#pragma omp simd
-  for (std::size_t i = 0; i < size; ++i) {
+  in_lanes(size, [=](std::size_t i) {
     const double trend = newer * std::abs(from[i] - second[i]) + older * std::abs(second[i] - third[i]);
     excess[i] = 2 * std::abs(to[i] - from[i]) + 1.25 * trend - free_move[i] - free_share[i] * std::abs(from[i]);
-  }
+  });
   std::size_t count = 0;
   for (std::uint32_t place = 0; place < size; ++place) {
     if (excess[place] > 0 && known_[place] > 0) restless_[count++] = place;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/algebra/lanes.h"
+
 namespace sheave::runtime {
 namespace {
 
@@ -58,8 +60,7 @@ bool Corrector::evaluate(const Problem& problem, std::span<const double> states,
   const double cj = problem.cj;
   const double* slopes = problem.slopes.data();
   double* work = work_.data();
-#pragma omp simd
-  for (std::size_t i = 0; i < correction.size(); ++i) work[i] = derivatives[i] - slopes[i] - cj * correction[i];
+  in_lanes(correction.size(), [=](std::size_t i) { work[i] = derivatives[i] - slopes[i] - cj * correction[i]; });
   return true;
 }
 
@@ -103,11 +104,10 @@ Corrector::Verdict Corrector::iterate(const Problem& problem, std::span<double> 
     matrix_->solve(work_);
     const double *step = work_.data(), *predicted = problem.states.data();
     double* trial = trial_.data();
-#pragma omp simd
-    for (std::size_t i = 0; i < correction.size(); ++i) {
+    in_lanes(correction.size(), [=](std::size_t i) {
       correction[i] += gain * step[i];
       trial[i] = predicted[i] + correction[i];
-    }
+    });
     // The second correction may reach states that the first left at rest, as along a chain of nonlinear parts.
     const bool reweighs = problem.step <= scaling_.instant();
     if (iteration == 0 || reweighs) scaling_.weigh(trial_, problem.step, strictness_, problem.weights);

@@ -1,7 +1,10 @@
 #include "runtime/solver/methods/step_ends.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include "runtime/algebra/lanes.h"
 
 namespace sheave::runtime {
 
@@ -26,31 +29,34 @@ std::span<const StepEnds::Point> StepEnds::points_for(double time) const {
 }
 
 /// Lagrange's formula, in differences from the step's end, so that a state at rest stays exactly so.
-void StepEnds::add_changes(double time, std::span<const Point> points, bool slopes, std::span<double> values) {
-  const double* end = points.front().states.data();
-  for (const Point& point : points.subspan(1)) {
+template <std::size_t kOrder>
+void StepEnds::combine(double time, std::span<const Point> points, bool slopes, std::span<double> values) {
+  std::array<double, kOrder> weights;
+  std::array<const double*, kOrder> sources;
+  for (std::size_t k = 0; k < kOrder; ++k) {
+    const Point& point = points[k + 1];
     double basis = 1, slope = 0;
     for (const Point& other : points) {
       if (&other == &point) continue;
       slope = (slope * (time - other.time) + basis) / (point.time - other.time);
       basis *= (time - other.time) / (point.time - other.time);
     }
-    const double weight = slopes ? slope : basis, *own = point.states.data();
-    if (weight == 0) continue;
-#pragma omp simd
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] += weight * (own[i] - end[i]);
+    weights[k] = slopes ? slope : basis;
+    sources[k] = point.states.data();
   }
+  const double* end = points.front().states.data();
+  in_lanes(values.size(), [=](std::size_t i) {
+    double sum = slopes ? 0 : end[i];
+    for (std::size_t k = 0; k < kOrder; ++k) sum += weights[k] * (sources[k][i] - end[i]);
+    values[i] = sum;
+  });
 }
 
-void StepEnds::interpolate(double time, std::span<double> states) const {
+void StepEnds::evaluate(double time, bool slopes, std::span<double> values) const {
+  constexpr std::array kByOrder{combine<0>, combine<1>, combine<2>, combine<3>, combine<4>, combine<5>};
+  static_assert(kByOrder.size() == kHighestOrder + 1);
   const std::span<const Point> points = points_for(time);
-  std::ranges::copy(points.front().states, states.begin());
-  add_changes(time, points, false, states);
-}
-
-void StepEnds::differentiate(double time, std::span<double> slopes) const {
-  std::ranges::fill(slopes, 0.0);
-  add_changes(time, points_for(time), true, slopes);
+  kByOrder.at(points.size() - 1)(time, points, slopes, values);
 }
 
 }  // namespace sheave::runtime

@@ -22,8 +22,8 @@ class StepEnds {
 
   /// When the step ended that came this many before the last; minus infinity if that was before the restart.
   double time_before(int steps) const { return points_[steps].time; }
-  void interpolate(double time, std::span<double> states) const;
-  void differentiate(double time, std::span<double> slopes) const;
+  void interpolate(double time, std::span<double> states) const { evaluate(time, false, states); }
+  void differentiate(double time, std::span<double> slopes) const { evaluate(time, true, slopes); }
 
  private:
   struct Point {
@@ -33,7 +33,9 @@ class StepEnds {
   };
 
   std::span<const Point> points_for(double time) const;
-  static void add_changes(double time, std::span<const Point> points, bool slopes, std::span<double> values);
+  void evaluate(double time, bool slopes, std::span<double> values) const;
+  template <std::size_t kOrder>
+  static void combine(double time, std::span<const Point> points, bool slopes, std::span<double> values);
 
   std::vector<Point> points_;  ///< The newest first.
 };

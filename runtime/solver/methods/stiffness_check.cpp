@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/algebra/lanes.h"
 #include "runtime/solver/scaling.h"
 
 namespace sheave::runtime {
@@ -22,11 +23,13 @@ bool is_suspect(const StiffnessCheck::Iterate& iterate, std::size_t i) {
 bool StiffnessCheck::is_needed(const Iterate& iterate) {
   const double *residuals = iterate.residuals.data(), *corrections = iterate.corrections.data();
   const double *weights = iterate.weights.data(), reach = 1 / iterate.shift;
-  double count = 0;
+  return run_wide([&] {
+    double count = 0;
 #pragma omp simd reduction(+ : count)
-  for (std::size_t i = 0; i < iterate.weights.size(); ++i)
-    count += is_suspect(residuals[i] * reach, corrections[i], weights[i]) ? 1 : 0;
-  return count > 0;
+    for (std::size_t i = 0; i < iterate.weights.size(); ++i)
+      count += is_suspect(residuals[i] * reach, corrections[i], weights[i]) ? 1 : 0;
+    return count > 0;
+  });
 }
 
 /// A residual that changes its sign has a root on the way. One that grows much is at the mercy of others' moves.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "runtime/algebra/lanes.h"
 #include "runtime/solver/scaling.h"
 
 namespace sheave::runtime {
@@ -13,16 +14,14 @@ namespace {
 void linear_sum(double a, N_Vector x, double b, N_Vector y, N_Vector z) {
   const double *first = values_of(x).data(), *second = values_of(y).data();
   const std::span<double> result = values_of(z);
-#pragma omp simd
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = a * first[i] + b * second[i];
+  in_lanes(result.size(), [=](std::size_t i) { result[i] = a * first[i] + b * second[i]; });
 }
 
 void scale(double factor, N_Vector x, N_Vector z) {
   if (factor == 1 && x == z) return;
   const double* source = values_of(x).data();
   const std::span<double> result = values_of(z);
-#pragma omp simd
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = factor * source[i];
+  in_lanes(result.size(), [=](std::size_t i) { result[i] = factor * source[i]; });
 }
 
 void fill(double value, N_Vector z) { std::fill(values_of(z).begin(), values_of(z).end(), value); }
@@ -38,12 +37,11 @@ void combine(const double* factors, N_Vector* vectors, std::span<double> result)
     sources[k] = values_of(vectors[k]).data();
     weights[k] = factors[k];
   }
-#pragma omp simd
-  for (std::size_t i = 0; i < result.size(); ++i) {
+  in_lanes(result.size(), [=](std::size_t i) {
     double sum = weights[0] * sources[0][i];
     for (int k = 1; k < Count; ++k) sum += weights[k] * sources[k][i];
     result[i] = sum;
-  }
+  });
 }
 
 /// IDA combines no more vectors than its highest order, 5, and one.
