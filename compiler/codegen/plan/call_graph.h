@@ -27,10 +27,10 @@ std::optional<std::int64_t> key_cells(const ir::Type& type);
 class CallGraph {
  public:
   struct Summary {
-    std::size_t own_nodes = 0;  ///< Of the expressions in its body.
-    std::size_t nodes = 0;      ///< With those of all that it calls.
+    std::size_t own_nodes = 0;     ///< Of the expressions in its body.
+    std::size_t nodes = 0;         ///< With those of all that it calls.
     std::size_t looped_nodes = 0;  ///< Those of its own that are in `for` loops.
-    bool recursive = false;     ///< It may be called while it runs.
+    bool recursive = false;        ///< It may be called while it runs.
   };
 
   Summary summary(const ir::Function& function);

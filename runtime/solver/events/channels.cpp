@@ -22,7 +22,16 @@ constexpr double kBulgeMisses = 3;
 /// A signal is on a tail if it cannot have come nearer to zero than this share of its nearer end.
 constexpr double kTailShare = 0.8;
 /// A signal that ends this near zero, as a share of its change, has been followed up to its corner.
-constexpr double kArrivalShare = 0.03;
+constexpr double kArrivalShare = 1e-4;
+/// It must also have come there as its history said, missing by less than this share of its change.
+constexpr double kArrivalMiss = 0.3;
+/// The miss at a stretch's end is small by chance now and then. So a signal whose zero matters must end this many
+/// misses away from it.
+constexpr double kClearMisses = 2;
+/// And the bend of its history may take it this share of the way there, since a parabola tells little beyond that.
+constexpr double kMostPull = 0.25;
+/// Without a history, it may have gone beyond its ends by this share of its change; and by the second, across a corner.
+constexpr double kBlindShare = 0.3, kKinkShare = 0.5;
 
 /// A parabola tells where a signal turns, if it missed by no more than this share of the signal's pace.
 constexpr double kSureShare = 0.2;
@@ -77,8 +86,13 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
                         {0, 0, linear, bend > 0 ? linear + bend / last : linear},
                         {0, 0, 0, bend > 0 ? bend / before : 0},
                         stride == Stride::UpToCorner};
+  is_across_ = stride == Stride::AcrossCorner;
   SiteId flipped = kNone;
-  for (const std::uint32_t place : history_.find_restless(stretch.newer.back(), stretch.older.back())) {
+  // The margins come first in a reading, but they are judged last, when the corners that they follow from are known.
+  const std::span<std::uint32_t> places = history_.find_restless(stretch.newer.back(), stretch.older.back());
+  const auto is_margin = [this](std::uint32_t place) { return reading_[place].kind() == Kind::Margin; };
+  std::ranges::rotate(places, std::ranges::find_if_not(places, is_margin));
+  for (const std::uint32_t place : places) {
     const Course course = course_of(place, stretch);
     if (!std::isfinite(course.high - course.low + course.miss)) continue;
     const std::uint32_t index = history_.channel_at(place);
@@ -98,12 +112,13 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
     holds_up_ = false;
     judge_course(index, reading_[place], course, span <= fine_);
     verdict_.insistent |= holds_up_ && (kind == Kind::Margin || kind == Kind::Growth || kind == Kind::Branch);
-    if (!holds_up_ || span > fine_ || stride == Stride::AcrossCorner) continue;
+    if (!holds_up_ || span > fine_ || is_across_) continue;
     channel.trouble = std::max(std::abs(course.to - course.from), course.noise);
+    channel.trouble_time = time;
     list(index);
   }
   verdict_.return_time = kNever;
-  if (stride == Stride::AcrossCorner) foresee_returns(span, last);
+  if (is_across_) foresee_returns(span, last);
   return verdict_;
 }
 
@@ -132,17 +147,26 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
                 .pace = std::max(std::abs(change), std::abs(from - second)),
                 .noise = noise,
                 .turn = 0,
+                .pull = 0,
                 .has_history = known > 1};
+  const bool avoids_zero = (kind == Kind::Corner || kind == Kind::Margin) && from * to > 0;
   if (!course.has_history) {
+    constexpr double kAtZero = 0.01;  // Of its change. Such a signal is just leaving its own corner or event.
     if (kind == Kind::Recorded) course.miss = std::max(0.0, std::abs(change) - noise);
+    if (avoids_zero && std::abs(from) > std::max(noise, kAtZero * std::abs(change)))
+      course.include((from > 0 ? course.low : course.high) - std::copysign(kBlindShare * change, from));
     return course;
   }
   const double blur = noise * (1 + stretch.newer[known] + stretch.older[known]);
-  const double miss =
-      std::abs(change - stretch.newer[known] * (from - second) + stretch.older[known] * (second - third));
-  course.miss = std::max(0.0, miss - blur);
+  const double expected = stretch.newer[known] * (from - second) - stretch.older[known] * (second - third);
+  course.miss = std::max(0.0, std::abs(change - expected) - blur);
+  if (avoids_zero) {
+    const double bend = expected - stretch.linear * (from - second);
+    course.pull = std::max(0.0, (from > 0 ? -bend : bend) - blur) / std::max(std::abs(from), std::abs(to));
+  }
   const double rest = std::abs(kind == Kind::Whole ? to - std::round(to) : to);
-  const bool arrives = stretch.arrives && rest < kArrivalShare * std::abs(change) && course.miss < std::abs(change);
+  const bool arrives =
+      stretch.arrives && rest < kArrivalShare * std::abs(change) && course.miss < kArrivalMiss * std::abs(change);
   const double doubt = arrives ? 0 : course.miss, curve = stretch.bow * (change - stretch.linear * (from - second));
   course.turn = (curve - change) / (2 * curve);
   const bool may_dip = std::abs(curve) + kBulgeMisses * doubt > std::abs(change) || doubt > std::abs(to);
@@ -153,15 +177,18 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
   // The parabolas are from + change*s - bulge*s*(1 - s), for s from 0 to 1.
   for (const double bulge : {curve - kBulgeMisses * doubt, curve + kBulgeMisses * doubt}) {
     if (std::abs(bulge) <= std::abs(change) + blur) continue;
-    const double s = (bulge - change) / (2 * bulge), turn = from - bulge * s * s;
-    course.low = std::min(course.low, turn);
-    course.high = std::max(course.high, turn);
+    const double s = (bulge - change) / (2 * bulge);
+    course.include(from - bulge * s * s);
   }
   // A corner that is passed over may lie anywhere up to the end, and so may one in a delay or external code.
-  if (!verdict_.corners.empty() || history_.has(Kind::Opaque) || history_.has(Kind::Replayed)) {
-    course.low = std::min(course.low, to - doubt);
-    course.high = std::max(course.high, to + doubt);
+  const bool is_kinked = !verdict_.corners.empty();
+  double reach = is_kinked || history_.has(Kind::Opaque) || history_.has(Kind::Replayed) ? doubt : 0;
+  if (avoids_zero && !arrives) {
+    const bool nears = is_kinked && std::abs(to) < std::abs(from);
+    reach = std::max(kClearMisses * doubt, nears ? kKinkShare * (std::abs(change) - blur) : 0);
   }
+  course.include(to - reach);
+  course.include(to + reach);
   return course;
 }
 
@@ -180,7 +207,7 @@ void Channels::doubt(std::uint32_t index, double clear_share) {
 
 void Channels::judge_course(std::uint32_t index, const Signal& signal, const Course& course, bool fine) {
   const Channel& channel = channels_[index];
-  const auto [earlier, from, to, low, high, miss, pace, noise, turn, has_history] = course;
+  const auto [earlier, from, to, low, high, miss, pace, noise, turn, pull, has_history] = course;
   const double width = high - low, change = std::abs(to - from), distance = std::max({low, -high, 0.0});
   const double range = std::max(channel.highest, to) - std::min(channel.lowest, to);
   const auto crossing = [&](double level, double direction) {
@@ -189,7 +216,8 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
                     signal.source,  level,
                     direction,      from_level(from),
                     from_level(to), from_level(earlier),
-                    signal.noise,   history_.has_branched(history_.place_of(index))};
+                    signal.noise,   history_.has_branched(history_.place_of(index)),
+                    course.turns()};
   };
   // Nothing hides on a tail that was read where it is greatest.
   const bool is_on_tail = distance >= kTailShare * std::min(std::abs(from), std::abs(to));
@@ -204,10 +232,14 @@ void Channels::judge_course(std::uint32_t index, const Signal& signal, const Cou
     case Kind::Margin:
       if (std::max(from, std::abs(to)) < std::max(noise, kRestingBands * signal.noise)) return;
       if (to < 0 ? is_erratic : low < 0) doubt(index, clear_share);
+      if (!fine) object(index, std::sqrt(pull / kMostPull));
       return;
     case Kind::Corner:
     case Kind::Divisor:
       if (course.is_noise()) return;
+      if (!fine) object(index, std::sqrt(pull / kMostPull));
+      // What a corner sets off is greatest where its signal turns, and can be followed there only with a full history.
+      if (accepted_ < channel.fresh_until && course.turns() && width > change + noise) doubt(index);
       // Between two corners that are passed over, only a reading near the top shows what the arch sets off.
       if (const double end = std::max(from, to); end > 0 && high > kArchHeight * end + noise) doubt(index);
       if (const double end = std::min(from, to); end < 0 && low < kArchHeight * end - noise) doubt(index);
@@ -263,12 +295,14 @@ void Channels::accept(double time, bool afresh) {
   constexpr double kTooClose = 1e-3;
   const bool replaces = !afresh && !replaced_ && time - times_[0] < kTooClose * (times_[0] - times_[1]);
   replaced_ = replaces;
+  accepted_ += replaces ? 0 : 1;
+  for (const Crossing& corner : verdict_.corners) channels_[corner.channel].fresh_until = accepted_ + 2;
   if (!replaces) times_ = afresh ? std::array{time, time, time} : std::array{time, times_[0], times_[1]};
   times_[0] = time;
   std::erase_if(suspects_, [this](std::uint32_t index) {
     review(index);
     Channel& channel = channels_[index];
-    return !(channel.listed = channel.noise > 0 || channel.troubles > 0);
+    return !(channel.listed = channel.noise > 0 || channel.troubles > 0 || channel.trouble > 0);
   });
   history_.accept(afresh ? Joining::Afresh : replaces ? Joining::ReplaceNewest : Joining::Append);
   for (const std::uint32_t index : thrown_) history_.keep_newest(history_.place_of(index));
@@ -301,7 +335,8 @@ void Channels::review(std::uint32_t index) {
   constexpr std::uint32_t kStreak = 3;
   constexpr double kFading = 0.25;
   Channel& channel = channels_[index];
-  const double trouble = std::exchange(channel.trouble, 0);
+  if (is_across_) channel.trouble = 0;
+  const double trouble = times_[0] < channel.trouble_time ? 0 : std::exchange(channel.trouble, 0);
   const std::uint32_t place = history_.place_of(index);
   if (place == kNone) return;
   const auto [values, known] = history_.past(place);

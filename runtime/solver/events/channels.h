@@ -29,6 +29,7 @@ class Channels {
     double earlier;        ///< At the reading before them; NaN if there is none.
     double noise;
     bool branches;  ///< Other operations follow it now, and what their signals did in between is not known.
+    bool turns;     ///< It has also turned in between, as at the top of an arch.
   };
 
   struct Verdict {
@@ -81,13 +82,16 @@ class Channels {
 
  private:
   struct Channel {
-    double noise = 0;    ///< Changes below this level have been found to mean nothing.
-    double trouble = 0;  ///< By how much it moved, if it held up a very short stride.
+    double noise = 0;         ///< Changes below this level have been found to mean nothing.
+    double trouble = 0;       ///< By how much it moved, if it held up a very short stride.
+    double trouble_time = 0;  ///< The end of that stride. A corner before it may yet explain the move.
     double lowest = kNever, highest = -kNever;
     SiteId site = kNone;
     std::uint8_t troubles = 0;  ///< How often it has lately looked like noise.
     std::uint8_t relapses = 0;  ///< How often its noise has had to be raised.
     std::uint32_t streak = 0;   ///< For how many strides it has kept its direction.
+    /// The histories are short, or reach back past its last corner, until `accepted_` has come to this.
+    std::uint64_t fresh_until = 0;
     bool muted = false, listed = false;
   };
 
@@ -105,8 +109,12 @@ class Channels {
     double pace;  ///< Its greater change, in this stretch or the one before.
     double noise;
     double turn;  ///< The share of the stretch at which its likeliest parabola turns.
+    /// How far the bend of its history would take it towards zero, as a share of its distance.
+    double pull;
     bool has_history;
 
+    bool turns() const { return turn > 0 && turn < 1; }
+    void include(double value) { low = std::min(low, value), high = std::max(high, value); }
     bool is_noise() const { return std::max(std::abs(from), std::abs(to)) <= noise; }
   };
 
@@ -125,9 +133,11 @@ class Channels {
   std::vector<std::uint32_t> thrown_;    ///< Those that noise has made jump, at the last reading that was judged.
   std::span<const Signal> reading_;
   std::array<double, 3> times_{};
+  std::uint64_t accepted_ = 0;  ///< Readings.
   Verdict verdict_;
-  bool replaced_ = false;  ///< The last reading took the place of the one before.
-  bool holds_up_ = false;  ///< The signal that is being judged.
+  bool replaced_ = false;   ///< The last reading took the place of the one before.
+  bool is_across_ = false;  ///< The last stretch that was judged is across a corner.
+  bool holds_up_ = false;   ///< The signal that is being judged.
 };
 
 }  // namespace sheave::runtime

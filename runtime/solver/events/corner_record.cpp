@@ -22,8 +22,9 @@ bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
 }
 
 /// Past a whole number anything may start afresh, and a branch may have a corner of its own just behind its first.
+/// At the top of an arch, what its corners set off is greatest.
 bool is_plain(const Channels::Crossing& corner) {
-  return Signal::kind_of(corner.source) == Signal::Kind::Corner && !corner.branches;
+  return Signal::kind_of(corner.source) == Signal::Kind::Corner && !corner.branches && !corner.turns;
 }
 
 bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) { return a.site == b.site && are_apart(a, b); }

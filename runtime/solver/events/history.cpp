@@ -108,7 +108,7 @@ double History::value(std::uint32_t channel) const {
   return place != kNone ? values_[place] : std::numeric_limits<double>::quiet_NaN();
 }
 
-std::span<const std::uint32_t> History::find_restless(double newer, double older) {
+std::span<std::uint32_t> History::find_restless(double newer, double older) {
   const double *to = values_.data(), *from = past_[0].data(), *second = past_[1].data(), *third = past_[2].data();
   const float *free_move = free_move_.data(), *free_share = free_share_.data();
   double* excess = excess_.data();
@@ -116,7 +116,7 @@ std::span<const std::uint32_t> History::find_restless(double newer, double older
   // This bounds every course that Channels::course_of can give, so a signal without an excess need not be judged.
   in_lanes(size, [=](std::size_t i) {
     const double trend = newer * std::abs(from[i] - second[i]) + older * std::abs(second[i] - third[i]);
-    excess[i] = 2 * std::abs(to[i] - from[i]) + 1.25 * trend - free_move[i] - free_share[i] * std::abs(from[i]);
+    excess[i] = 2 * std::abs(to[i] - from[i]) + 2 * trend - free_move[i] - free_share[i] * std::abs(from[i]);
   });
   std::size_t count = 0;
   for (std::uint32_t place = 0; place < size; ++place) {

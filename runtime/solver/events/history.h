@@ -32,7 +32,7 @@ class History {
 
   /// The places of the signals that may break the rule of their kind. `newer` and `older` are the greatest weights of
   /// the last two differences in an extrapolation.
-  std::span<const std::uint32_t> find_restless(double newer, double older);
+  std::span<std::uint32_t> find_restless(double newer, double older);
 
   Past past(std::uint32_t place) const { return {{past_[0][place], past_[1][place], past_[2][place]}, known_[place]}; }
   /// Whether the operation after this one is another than in the last accepted reading.
