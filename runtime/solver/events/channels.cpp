@@ -30,8 +30,10 @@ constexpr double kArrivalMiss = 0.3;
 constexpr double kClearMisses = 2;
 /// And the bend of its history may take it this share of the way there, since a parabola tells little beyond that.
 constexpr double kMostPull = 0.25;
-/// Without a history, it may have gone beyond its ends by this share of its change; and by the second, across a corner.
-constexpr double kBlindShare = 0.3, kKinkShare = 0.5;
+/// Without a history, it may have gone beyond its ends by this share of its change.
+constexpr double kBlindShare = 0.3;
+/// The same across a corner. A margin gets more, since the tip of a tent may be a whole event.
+constexpr double kKinkShare = 0.5, kMarginKinkShare = 3;
 
 /// A parabola tells where a signal turns, if it missed by no more than this share of the signal's pace.
 constexpr double kSureShare = 0.2;
@@ -60,6 +62,11 @@ bool keeps_off_zero(const History::Past& past, double to, double linear, double 
 }
 
 }  // namespace
+
+bool Channels::Crossing::is_apart_from(const Crossing& other) const {
+  constexpr double kSameShare = 1e-12;
+  return std::abs(share() - other.share()) > kSameShare;
+}
 
 /// A parabola's extrapolation misses by the cube of the spacing, and a cubic's interpolation by its fourth power.
 Channels::Channels(double tolerance, double fine) : recording_share_(10 * std::pow(tolerance, 0.75)), fine_(fine) {}
@@ -185,7 +192,10 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
   double reach = is_kinked || history_.has(Kind::Opaque) || history_.has(Kind::Replayed) ? doubt : 0;
   if (avoids_zero && !arrives) {
     const bool nears = is_kinked && std::abs(to) < std::abs(from);
-    reach = std::max(kClearMisses * doubt, nears ? kKinkShare * (std::abs(change) - blur) : 0);
+    // In a crowd of corners, the next one is always near.
+    const bool is_crowd = is_kinked && verdict_.corners.front().is_apart_from(verdict_.corners.back());
+    const double share = kind == Kind::Margin ? kMarginKinkShare : is_crowd ? 0 : kKinkShare;
+    reach = std::max(kClearMisses * doubt, nears ? share * (std::abs(change) - blur) : 0);
   }
   course.include(to - reach);
   course.include(to + reach);

@@ -30,6 +30,10 @@ class Channels {
     double noise;
     bool branches;  ///< Other operations follow it now, and what their signals did in between is not known.
     bool turns;     ///< It has also turned in between, as at the top of an arch.
+
+    /// About where in its stride it lies.
+    double share() const { return before / (before - after); }
+    bool is_apart_from(const Crossing& other) const;
   };
 
   struct Verdict {
