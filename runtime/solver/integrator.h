@@ -15,6 +15,7 @@
 #include "runtime/solver/forecast.h"
 #include "runtime/solver/headway.h"
 #include "runtime/solver/method_choice.h"
+#include "runtime/solver/settling.h"
 #include "runtime/solver/stepper.h"
 
 namespace sheave::runtime {
@@ -55,12 +56,11 @@ class Integrator {
   double time() const { return time_; }
   /// The states at a time within the last step. They last until the next call, which may evaluate the system.
   std::span<const double> states_at(double time);
-  /// Whether some state may settle far sooner than a step ends. The polynomial's small error in such a state makes a
-  /// large one in what drives it, such as a diode's current.
+  /// Whether some state may settle far sooner than a step ends.
   bool is_stiff() const;
-  /// The states at `time` without that error, from the true derivatives there; or none, if it is of no account.
+  /// How to correct such states at `time`, from the true derivatives there; or nothing, if it is of no account.
   /// That is also so if no derivative errs by more than `least_share` of its greatest value so far.
-  std::optional<std::vector<double>> settle(double time, std::span<const double> slopes, double least_share);
+  std::optional<Settling> settle(double time, std::span<const double> slopes, double least_share);
   /// Until the next restart, `states_at` gives these for this time, and `settle` leaves them.
   void pin(double time, std::vector<double> states);
   /// Whether the last step has leapt over something. `slopes` are the true derivatives at `time`, which is inside the

@@ -54,6 +54,16 @@ def test_the_current_of_an_ideal_diode_is_what_its_capacitor_takes(method, tmp_p
 
 
 @pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("gain", [1e5, 1e6, 1e7, 1e8])
+def test_a_diode_without_events_conducts_in_every_row_and_for_the_sensitivities(gain, method, tmp_path):
+    times, current, _, _, by_amplitude = simulate(tmp_path, f"""parameter Real a = 1;
+        Real x(start = 0, fixed = true), y = {gain}*max(0, a*sin(time) - x);
+      equation der(x) = y;""", method, "--stop-time", "10", "--select", "x", "--sensitivity", "a")[:, 1:75]
+    assert current == pytest.approx(np.cos(times), abs=0.015)
+    assert by_amplitude == pytest.approx(np.sin(times), abs=1e-4)
+
+
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("start", [1e12, 1e18])
 def test_stiffness_that_fades_is_not_relied_on(start, method, tmp_path):
     fading = np.log(start) / 5

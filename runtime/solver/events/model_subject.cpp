@@ -25,7 +25,8 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   const double shake = std::exchange(shake_, 0);
   if (shake > 0) disturb(shake);
   if (!trace(signals)) return false;
-  if (shake == 0 && has_near_margin(signals) && settle(0)) {
+  if (const auto settling = shake == 0 && has_near_margin(signals) ? find_settling(0) : std::nullopt) {
+    settle_roughly(engine_, *settling);
     integrator_.pin(time, {engine_.states().begin(), engine_.states().end()});
     place(time);
     if (!trace(signals)) return false;
@@ -38,12 +39,13 @@ bool ModelSubject::read(double time, std::vector<Signal>& signals) {
   return trace(signals);
 }
 
-bool ModelSubject::settle(double least_share) {
-  if (!integrator_.is_stiff() || !engine_.try_compute(Stage::Derivatives)) return false;
-  const std::optional<std::vector<double>> states =
-      integrator_.settle(engine_.time(), engine_.derivatives(), least_share);
-  if (states) engine_.set_states(*states);
-  return states.has_value();
+void ModelSubject::settle(double least_share) {
+  if (const std::optional<Settling> settling = find_settling(least_share)) settle_closely(engine_, *settling);
+}
+
+std::optional<Settling> ModelSubject::find_settling(double least_share) {
+  if (!integrator_.is_stiff() || !engine_.try_compute(Stage::Derivatives)) return std::nullopt;
+  return integrator_.settle(engine_.time(), engine_.derivatives(), least_share);
 }
 
 bool ModelSubject::has_near_margin(std::span<const Signal> signals) const {

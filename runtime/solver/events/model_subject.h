@@ -1,6 +1,7 @@
 // An engine on the polynomial of the integrator's last step, as the lookout's Subject.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "runtime/solver/events/lookout.h"
@@ -22,11 +23,12 @@ class ModelSubject final : public Subject {
 
   /// Gives the engine a time within the last step, and the states there.
   void place(double time) { system_.place(time, integrator_.states_at(time)); }
-  /// After that: corrects the stiff ones, as Integrator::settle. False if it has left them.
-  bool settle(double least_share);
+  /// After that: corrects the stiff ones, as Integrator::settle says.
+  void settle(double least_share);
 
  private:
   bool trace(std::vector<Signal>& signals);
+  std::optional<Settling> find_settling(double least_share);
   bool has_near_margin(std::span<const Signal> signals) const;
   void disturb(double share);
   void gauge_relations(double time);

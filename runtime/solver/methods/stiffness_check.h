@@ -19,6 +19,9 @@ class StiffnessCheck {
     std::span<const double> residuals;    ///< The derivatives there, less the slopes that the method has.
     std::span<const double> corrections;  ///< Only their sizes count.
     std::span<const double> weights;
+
+    /// Whether this state's residual would move it by more than the tolerance, and its correction does not.
+    bool is_suspect(std::size_t i) const;
   };
 
   explicit StiffnessCheck(System& system) : system_(system), moved_(system.size()) {}
