@@ -63,11 +63,6 @@ bool keeps_off_zero(const History::Past& past, double to, double linear, double 
 
 }  // namespace
 
-bool Channels::Crossing::is_apart_from(const Crossing& other) const {
-  constexpr double kSameShare = 1e-12;
-  return std::abs(share() - other.share()) > kSameShare;
-}
-
 /// A parabola's extrapolation misses by the cube of the spacing, and a cubic's interpolation by its fourth power.
 Channels::Channels(double tolerance, double fine) : recording_share_(10 * std::pow(tolerance, 0.75)), fine_(fine) {}
 
@@ -92,7 +87,7 @@ const Channels::Verdict& Channels::judge(double time, Stride stride) {
                         span / (span + last),
                         {0, 0, linear, bend > 0 ? linear + bend / last : linear},
                         {0, 0, 0, bend > 0 ? bend / before : 0},
-                        stride == Stride::UpToCorner};
+                        stride};
   is_across_ = stride == Stride::AcrossCorner;
   SiteId flipped = kNone;
   // The margins come first in a reading, but they are judged last, when the corners that they follow from are known.
@@ -172,8 +167,8 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
     course.pull = std::max(0.0, (from > 0 ? -bend : bend) - blur) / std::max(std::abs(from), std::abs(to));
   }
   const double rest = std::abs(kind == Kind::Whole ? to - std::round(to) : to);
-  const bool arrives =
-      stretch.arrives && rest < kArrivalShare * std::abs(change) && course.miss < kArrivalMiss * std::abs(change);
+  const bool arrives = stretch.stride == Stride::UpToCorner && rest < kArrivalShare * std::abs(change) &&
+                       course.miss < kArrivalMiss * std::abs(change);
   const double doubt = arrives ? 0 : course.miss, curve = stretch.bow * (change - stretch.linear * (from - second));
   course.turn = (curve - change) / (2 * curve);
   const bool may_dip = std::abs(curve) + kBulgeMisses * doubt > std::abs(change) || doubt > std::abs(to);
@@ -193,8 +188,7 @@ Channels::Course Channels::course_of(std::uint32_t place, const Stretch& stretch
   if (avoids_zero && !arrives) {
     const bool nears = is_kinked && std::abs(to) < std::abs(from);
     // In a crowd of corners, the next one is always near.
-    const bool is_crowd = is_kinked && verdict_.corners.front().is_apart_from(verdict_.corners.back());
-    const double share = kind == Kind::Margin ? kMarginKinkShare : is_crowd ? 0 : kKinkShare;
+    const double share = kind == Kind::Margin ? kMarginKinkShare : stretch.stride == Stride::InCrowd ? 0 : kKinkShare;
     reach = std::max(kClearMisses * doubt, nears ? share * (std::abs(change) - blur) : 0);
   }
   course.include(to - reach);

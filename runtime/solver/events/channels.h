@@ -30,10 +30,6 @@ class Channels {
     double noise;
     bool branches;  ///< Other operations follow it now, and what their signals did in between is not known.
     bool turns;     ///< It has also turned in between, as at the top of an arch.
-
-    /// About where in its stride it lies.
-    double share() const { return before / (before - after); }
-    bool is_apart_from(const Crossing& other) const;
   };
 
   struct Verdict {
@@ -59,8 +55,11 @@ class Channels {
   void take(std::span<const Signal> reading);
   /// NaN if the channel's operation was not reached.
   double value(std::uint32_t channel) const { return history_.value(channel); }
-  /// Where a stretch lies. Across a corner that has been located, any signal may jump.
-  enum class Stride : std::uint8_t { Plain, UpToCorner, AcrossCorner };
+  /// The same of every channel.
+  std::vector<double> values() const { return history_.values(); }
+  /// Where a stretch lies. Across a corner that has been located, any signal may jump. In a crowd, like corners of
+  /// many parts follow one another.
+  enum class Stride : std::uint8_t { Plain, InCrowd, UpToCorner, AcrossCorner };
   /// Of the stretch from the last reading that was accepted.
   const Verdict& judge(double time, Stride stride);
   /// The time of the crossings' `earlier` values.
@@ -103,7 +102,7 @@ class Channels {
   struct Stretch {
     double linear, last_linear, bow;
     std::array<double, 4> newer, older;
-    bool arrives;
+    Stride stride;
   };
 
   /// What a signal may have done since the last reading.

@@ -1,6 +1,7 @@
 #include "runtime/solver/events/corner_record.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <numeric>
 #include <utility>
@@ -11,16 +12,22 @@ namespace {
 /// So many of a channel's corners must have been harmless before any is passed over; or one of each of so many others.
 constexpr std::uint64_t kLeastOwn = 8, kLeastShared = 200;
 
+/// About where in its stride a corner lies.
+double share_of(const Channels::Crossing& corner) { return corner.before / (corner.before - corner.after); }
+
+/// Two corners at different times may be the edges of a pulse, which a factor of zero has hidden so far.
+bool are_apart(const Channels::Crossing& a, const Channels::Crossing& b) {
+  constexpr double kSameShare = 1e-12;
+  return std::abs(share_of(a) - share_of(b)) > kSameShare;
+}
+
 /// Past a whole number anything may start afresh, and a branch may have a corner of its own just behind its first.
 /// At the top of an arch, what its corners set off is greatest.
 bool is_plain(const Channels::Crossing& corner) {
   return Signal::kind_of(corner.source) == Signal::Kind::Corner && !corner.branches && !corner.turns;
 }
 
-/// Two corners at different times may be the edges of a pulse, which a factor of zero has hidden so far.
-bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) {
-  return a.site == b.site && a.is_apart_from(b);
-}
+bool is_window(const Channels::Crossing& a, const Channels::Crossing& b) { return a.site == b.site && are_apart(a, b); }
 
 }  // namespace
 
@@ -34,8 +41,7 @@ CornerRecord::Entry& CornerRecord::entry_of(const Channels::Crossing& corner) {
 const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool follows_corner) {
   kept_.clear();
   spared_.clear();
-  const bool is_lone =
-      !follows_corner && std::ranges::adjacent_find(corners, &Channels::Crossing::is_apart_from) == corners.end();
+  const bool is_lone = !follows_corner && std::ranges::adjacent_find(corners, are_apart) == corners.end();
   const auto differ = [this](const auto& a, const auto& b) { return text_of_(a.site) != text_of_(b.site); };
   const bool is_crowd = std::ranges::adjacent_find(corners, differ) == corners.end();
   for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -50,6 +56,7 @@ const CornerRecord::Crossings& CornerRecord::sift(const Crossings& corners, bool
       kept_.push_back(corner);
     }
   }
+  if (!corners.empty()) is_in_crowd_ = is_crowd && entry_of(corners.front()).shared->harmless > kLeastShared;
   find_partings(follows_corner);
   return kept_;
 }
@@ -62,7 +69,7 @@ void CornerRecord::find_partings(bool follows_corner) {
   };
   if (std::ranges::none_of(kept_, may_pass)) return;
   std::vector<double> shares(follows_corner ? 1 : 0);
-  std::ranges::transform(kept_, std::back_inserter(shares), &Channels::Crossing::share);
+  std::ranges::transform(kept_, std::back_inserter(shares), share_of);
   std::ranges::sort(shares, std::greater());
   for (std::size_t i = 1; i < shares.size(); ++i) {
     if (shares[i - 1] - shares[i] > kLeastGap) partings_.push_back(std::midpoint(shares[i - 1], shares[i]));

@@ -27,6 +27,8 @@ class CornerRecord {
   /// Shares of that stride, in falling order. With readings there, some of the corners to be located would be alone in
   /// their strides, and could be passed over.
   std::span<const double> partings() const { return partings_; }
+  /// Whether the last corners were all of one equation, whose corners have been harmless in many instances.
+  bool is_in_crowd() const { return is_in_crowd_; }
   /// That stride has been accepted, and so its other corners have been passed over.
   void pass();
 
@@ -70,6 +72,7 @@ class CornerRecord {
   std::vector<std::uint32_t> spared_, tried_;  ///< Channels.
   std::uint64_t trial_ = 0;
   double trial_end_ = -kNever;
+  bool is_in_crowd_ = false;
 };
 
 }  // namespace sheave::runtime

@@ -108,6 +108,12 @@ double History::value(std::uint32_t channel) const {
   return place != kNone ? values_[place] : std::numeric_limits<double>::quiet_NaN();
 }
 
+std::vector<double> History::values() const {
+  std::vector<double> all(channels_.size(), std::numeric_limits<double>::quiet_NaN());
+  for (std::size_t place = 0; place < values_.size(); ++place) all[assigned_[place]] = values_[place];
+  return all;
+}
+
 std::span<std::uint32_t> History::find_restless(double newer, double older) {
   const double *to = values_.data(), *from = past_[0].data(), *second = past_[1].data(), *third = past_[2].data();
   const float *free_move = free_move_.data(), *free_share = free_share_.data();

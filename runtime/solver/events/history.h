@@ -44,6 +44,8 @@ class History {
   std::uint32_t place_of(std::uint32_t channel) const;
   /// NaN if the present reading lacks it.
   double value(std::uint32_t channel) const;
+  /// The same of every channel.
+  std::vector<double> values() const;
   std::size_t channels() const { return channels_.size(); }
   bool has(Signal::Kind kind) const { return (kinds_ >> static_cast<unsigned>(kind) & 1U) != 0; }
 

@@ -127,11 +127,13 @@ Lookout::Finding Lookout::move(double end) {
     }
     using enum Channels::Stride;
     const bool arrives = corner_ && time == corner_->low;
-    const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : Plain);
+    const Channels::Stride free = record_.is_in_crowd() ? InCrowd : Plain;
+    const Channels::Verdict& verdict = channels_.judge(time, in_corner ? AcrossCorner : arrives ? UpToCorner : free);
     record_.hear(verdict, time);
     // If the steps have closed in on a corner by themselves, it matters although nothing was overlooked.
     if (!corner_ && step_ < kClosedIn * usual_step_) record_.distrust(verdict.corners);
     const Crossings& corners = record_.sift(verdict.corners, leaps_from_corner(time));
+    if (free == InCrowd && !record_.is_in_crowd()) continue;  // It was judged too leniently.
     const bool objects = verdict.doubtful || verdict.load > 1, has_corners = !corners.empty();
     const bool is_fine = is_least || (length <= 2 * grain(time) && !verdict.insistent);
     // A signal that moves too far even in the shortest stride has jumped, which counts as a corner.
@@ -241,15 +243,15 @@ bool Lookout::probe(CrossingSearch& search, double time, double resolution) {
 /// a true signal. This finds their effect by reading again. The subject was last read at `time`.
 void Lookout::measure_errors(double time) {
   constexpr double kMargin = 100;
-  std::vector<double> values(channels_.size());
-  for (std::uint32_t i = 0; i < values.size(); ++i) values[i] = channels_.value(i);
+  const std::vector<double> values = channels_.values();
   subject_.shake(1 / kMargin);
   bool matters = false;
   read_time_.reset();
-  if (!read(time)) values.clear();
+  read(time);  // After a fault no channel has a value.
   read_time_.reset();
+  const std::vector<double> shaken = channels_.values();
   for (std::uint32_t i = 0; i < values.size(); ++i) {
-    const double level = kMargin * std::abs(channels_.value(i) - values[i]);
+    const double level = kMargin * std::abs(shaken[i] - values[i]);
     if (level > std::abs(values[i]) && !record_.was_ever_felt(i)) matters |= channels_.ignore(i, level);
   }
   shake_backoff_.note(matters);
