@@ -450,7 +450,6 @@ void Integrator::pin(double time, std::vector<double> states) {
 
 /// The move is one of Newton's corrections, less the part of it that stiffness would not take away again.
 std::optional<Settling> Integrator::settle(double time, std::span<const double> slopes, double least_share) {
-  constexpr double kMostMove = 30;  // Tolerances. More is no error of the polynomial, but something overlooked.
   if (!is_stiff() || time == pinned_time_ || time <= passed_event_) return std::nullopt;
   std::vector<double> defects(slopes.begin(), slopes.end());
   stepper().differentiate(system_->local(time), work_);
@@ -463,14 +462,14 @@ std::optional<Settling> Integrator::settle(double time, std::span<const double> 
   const StiffnessCheck::Iterate iterate{time, shift, defects, moves, weights_};
   if (shift == 0 || !StiffnessCheck::is_needed(iterate)) return std::nullopt;
   std::vector<Settling::Stiff> stiff;
-  for (std::size_t i = 0; i < moves.size(); ++i) {
+  for (std::size_t i = 0; least_share > 0 && i < moves.size(); ++i) {
     if (iterate.is_suspect(i))
       stiff.push_back({i, work_[i], defects[i], least_share * scaling_.steepest()[i], 1 / weights_[i]});
   }
   defects = moves;
   stepper().solve_shifted(defects);
   for (std::size_t i = 0; i < moves.size(); ++i) moves[i] -= shift * defects[i];
-  if (!(weighted_norm(moves, weights_) <= kMostMove)) return std::nullopt;
+  if (!(weighted_norm(moves, weights_) <= Settling::kMostMove)) return std::nullopt;
   return Settling{std::move(moves), std::move(stiff)};
 }
 

@@ -25,13 +25,12 @@ class Search {
 
   /// Takes the derivative at the present place, and goes to the next. False if it stays.
   bool advance(double derivative) {
-    constexpr double kFurthest = 30;  // Tolerances.
     if (is_hopeless_ || misfit(derivative) <= (place_ == 0 ? kWorthASearch : 1)) return false;
     const Point point{place_, derivative - stiff_.slope};
     (point.defect > 0 ? low_ : high_) = place_;
     place_ += step_from(point);
     if (!(place_ > low_ && place_ < high_)) place_ = std::midpoint(low_, high_);
-    is_hopeless_ = !(std::abs(place_) <= kFurthest * stiff_.tolerance);
+    is_hopeless_ = !(std::abs(place_) <= Settling::kMostMove * stiff_.tolerance);
     if (is_hopeless_) place_ = 0;
     return true;
   }

@@ -10,6 +10,9 @@ namespace sheave::runtime {
 class Engine;
 
 struct Settling {
+  /// In tolerances. More is no error of the polynomial, but something overlooked.
+  static constexpr double kMostMove = 30;
+
   struct Stiff {
     std::size_t state;
     double slope;      ///< The polynomial's.
@@ -19,7 +22,7 @@ struct Settling {
   };
 
   std::vector<double> moves;  ///< One of Newton's corrections, for all states.
-  std::vector<Stiff> stiff;   ///< Those that it is meant for.
+  std::vector<Stiff> stiff;   ///< Those that it is meant for, if a slight defect is allowed at all.
 };
 
 /// Makes the moves.

@@ -110,20 +110,22 @@ MachineType Writer::signature(MachineType result, const Registers& arguments, bo
   return LLVMFunctionType(result, parameters.data(), static_cast<unsigned>(parameters.size()), variadic ? 1 : 0);
 }
 
+Register Writer::call_as(MachineType type, Register function, Registers& arguments) {
+  return LLVMBuildCall2(builder_, type, function, arguments.data(), static_cast<unsigned>(arguments.size()), "");
+}
+
 Register Writer::call(Register function, MachineType result, Registers arguments) {
-  return LLVMBuildCall2(builder_, signature(result, arguments), function, arguments.data(),
-                        static_cast<unsigned>(arguments.size()), "");
+  return call_as(signature(result, arguments), function, arguments);
 }
 
 Register Writer::call(const std::string& name, MachineType result, Registers arguments) {
-  Register function = module.function(name, signature(result, arguments));
-  return call(function, result, std::move(arguments));
+  MachineType type = signature(result, arguments);
+  return call_as(type, module.function(name, type), arguments);
 }
 
 Register Writer::call_unknown(const std::string& name, MachineType result, Registers arguments) {
   MachineType type = signature(result, arguments, true);
-  return LLVMBuildCall2(builder_, type, module.function(name, type), arguments.data(),
-                        static_cast<unsigned>(arguments.size()), "");
+  return call_as(type, module.function(name, type), arguments);
 }
 
 Registers Writer::call_for_parts(const std::string& name, std::vector<MachineType> parts, Registers arguments) {

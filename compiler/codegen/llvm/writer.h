@@ -101,6 +101,7 @@ class Writer {
 
  private:
   MachineType signature(MachineType result, const Registers& arguments, bool variadic = false) const;
+  Register call_as(MachineType type, Register function, Registers& arguments);
   void mark_independent(Block first, Register back_edge);
 
   Register function_;
